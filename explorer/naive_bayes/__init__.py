@@ -1,0 +1,1 @@
+"""The two-class naive Bayes model of Rusakov & Geiger (2005) and its asymptotics."""

@@ -1,0 +1,113 @@
+"""The model's parameters and the table of probabilities that they give."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.special import xlogy
+
+from explorer.arguments import checked_list, checked_number
+from explorer.arrays import Floats, binary_patterns
+
+MAX_FEATURES = 10
+
+
+@dataclass(frozen=True, init=False)
+class NaiveBayes:
+    """a_i = P(X_i = 1 | c1), b_i = P(X_i = 1 | c2) and t = P(c1), for 1 to 10 features."""
+
+    a: tuple[float, ...]
+    b: tuple[float, ...]
+    t: float
+
+    def __init__(self, a: Iterable[float], b: Iterable[float], t: float) -> None:
+        for name, given in (("a", a), ("b", b)):
+            values = checked_list(given, name, "probabilities")
+            if not 1 <= len(values) <= MAX_FEATURES:
+                raise ValueError(f"{name} must hold 1 to {MAX_FEATURES} values, not {len(values)}.")
+            checked = tuple(checked_number(v, f"{name}[{i}]") for i, v in enumerate(values))
+            object.__setattr__(self, name, checked)
+        object.__setattr__(self, "t", checked_number(t, "t"))
+        if len(self.a) != len(self.b):
+            raise ValueError(
+                f"a and b must have the same length, not {len(self.a)} and {len(self.b)}."
+            )
+
+    @property
+    def n(self) -> int:
+        return len(self.a)
+
+    @property
+    def links(self) -> tuple[int, ...]:
+        """The features that depend on the class. Exact: there is no tolerance."""
+        if self.t in (0, 1):
+            return ()
+        return tuple(i for i in range(self.n) if self.a[i] != self.b[i])
+
+    @property
+    def x(self) -> Floats:
+        """The means x_i = t·a_i + (1 − t)·b_i (Eq. 21)."""
+        a, b = np.array(self.a), np.array(self.b)
+        return np.where(a == b, a, self.t * a + (1 - self.t) * b)
+
+    @property
+    def u(self) -> Floats:
+        """The half differences u_i = (a_i − b_i)/2 (Eq. 21)."""
+        return (np.array(self.a) - np.array(self.b)) / 2
+
+    @property
+    def s(self) -> float:
+        """s = 2t − 1 (Eq. 21)."""
+        return 2 * self.t - 1
+
+    def table(self) -> Floats:
+        """The statistics Y: one probability for each pattern, in binary order (Eq. 12)."""
+        return mixture_table(np.array(self.a), np.array(self.b), np.array(self.t))
+
+    def marginal(self, features: Iterable[int]) -> "NaiveBayes":
+        """The model of these features alone."""
+        kept = list(features)
+        return NaiveBayes([self.a[i] for i in kept], [self.b[i] for i in kept], self.t)
+
+    def empty_cell(self) -> str | None:
+        """A pattern of probability 0, such as "011", or None if assumption A2 holds.
+
+        Decided from the parameters, since a product of small positive ones can underflow.
+        """
+        patterns = binary_patterns(self.n)
+        possible = np.zeros(len(patterns), dtype=bool)
+        for present, means in ((self.t > 0, self.a), (self.t < 1, self.b)):
+            possible |= present & (np.array(means) != 1 - patterns).all(axis=1)
+        return None if possible.all() else "".join(map(str, patterns[np.argmin(possible)]))
+
+    def fit(self, links: Iterable[int]) -> float:
+        """f_Y: the best log-likelihood per observation of a model with these links (Eq. 50)."""
+        linked = list(links)
+        blocks = [[i] for i in range(self.n) if i not in linked] + ([linked] if linked else [])
+        cells = np.concatenate([self.marginal(block).table() for block in blocks])
+        return float(xlogy(cells, cells).sum())
+
+
+def checked_truth(truth: Any) -> NaiveBayes:
+    if not isinstance(truth, NaiveBayes):
+        raise ValueError(f"truth must be a NaiveBayes, not {type(truth).__name__}.")
+    return truth
+
+
+def product_table(means: Floats, weight: Floats) -> Floats:
+    """weight · ∏ p^x (1 − p)^(1−x) for every pattern x: (n, …) means give (2ⁿ, …) cells."""
+    table = np.empty((2 ** len(means), *np.shape(weight)))
+    table[0] = weight
+    for done, mean in enumerate(means[::-1]):
+        known = table[: 2**done]
+        np.multiply(known, mean, out=table[2**done : 2 ** (done + 1)])
+        known *= 1 - mean
+    return table
+
+
+def mixture_table(a: Floats, b: Floats, t: Floats) -> Floats:
+    """θ(a, b, t) of Eq. 10, for one model or for many along the trailing axes."""
+    table = product_table(a, t)
+    table += product_table(b, 1 - t)
+    return table
