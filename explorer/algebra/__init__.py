@@ -1,0 +1,1 @@
+"""Polynomials and their learning coefficients: Newton diagrams and blow-ups."""
