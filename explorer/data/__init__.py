@@ -1,0 +1,1 @@
+"""Tables of binary answers: reading, fitting, evidence, and the choice between link structures."""

@@ -1,0 +1,118 @@
+"""The maximum-likelihood fit of a table, and what to watch out for in it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy.special import xlogy
+
+from explorer.arguments import Links, checked_links
+from explorer.arrays import Floats
+from explorer.data.climbing import EDGE, best_of_starts, starting_points
+from explorer.data.likelihood import indicators, split, swapped
+from explorer.data.table import Table, checked_count, checked_table
+from explorer.naive_bayes import model, theorems
+
+SAME_VALUE = 1e-3  # log-likelihoods this close count as one maximum
+_COINCIDING = 0.01
+
+
+@dataclass(frozen=True)
+class Flag:
+    kind: Literal["border", "coinciding", "empty class", "empty cells", "unidentified", "one start"]
+    message: str
+    features: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Fit:
+    """a_i = P(X_i = 1 | c1), b_i = P(X_i = 1 | c2) and t = P(c1) ≥ ½. One class has t = 1."""
+
+    links: tuple[int, ...]
+    a: tuple[float, ...]
+    b: tuple[float, ...]
+    t: float
+    log_likelihood: float
+    starts: int
+    starts_at_best: int
+    flags: tuple[Flag, ...]
+
+    @property
+    def dimension(self) -> int:
+        return theorems.dimension(len(self.a), len(self.links))
+
+    def as_model(self) -> model.NaiveBayes:
+        """For up to 10 features."""
+        return model.NaiveBayes(self.a, self.b, self.t)
+
+
+def fit(table: Table, links: Links = None, starts: int | None = None) -> Fit:
+    """The best of many starts, which are the same on every run. `links=[]` is one class."""
+    linked = checked_links(links, checked_table(table).n)
+    if starts is not None:
+        starts = checked_count(starts, "starts", 1, 10_000)
+    ones, zeros = table.answers(1), table.answers(0)
+    means = np.divide(ones, ones + zeros, out=np.full(table.n, 0.5), where=ones + zeros > 0)
+    alone = separate_log_likelihoods(table)
+    a, b, t = means.copy(), means.copy(), 1.0
+    gains = np.zeros(1)
+    if len(linked) > 1:
+        parameters, values = maxima(table.marginal(linked), starts)
+        gains = np.maximum(values - alone[list(linked)].sum(), 0)
+        if gains.max() > 1e-6:
+            parameters = swapped(parameters) if parameters[-1] < 0.5 else parameters
+            t = float(parameters[-1])
+            # EDGE keeps logarithms finite, and stands for the border itself.
+            on_border = np.minimum(parameters, 1 - parameters) < max(2 * EDGE, 1e-6 / table.size)
+            parameters = np.where(on_border, parameters.round(), parameters)
+            a[list(linked)], b[list(linked)], _ = split(parameters)
+    at_best = int((gains > gains.max() - SAME_VALUE).sum())
+    flags = _flags(table, linked, a, b, t, lone=at_best == 1 < len(gains))
+    value = float(alone.sum() + gains.max())
+    return Fit(linked, tuple(a.tolist()), tuple(b.tolist()), t, value, len(gains), at_best, flags)
+
+
+def separate_log_likelihoods(table: Table) -> Floats:
+    """Each feature's best log-likelihood on its own. They add up to that of one class."""
+    ones, zeros = table.answers(1), table.answers(0)
+    answered = np.maximum(ones + zeros, 1)
+    return xlogy(ones, ones / answered) + xlogy(zeros, zeros / answered)
+
+
+def maxima(table: Table, starts: int | None = None) -> tuple[Floats, Floats]:
+    """With every feature linked: the best parameters, and the value that each start reached."""
+    design, counts = indicators(table.patterns), table.counts[None].astype(float)
+    if starts is None:
+        # Wide tables have more local maxima, but each start costs more.
+        work = design.shape[1] ** 2 * (len(design) + 20 * design.shape[1])
+        starts = int(np.clip(1e10 // work, 8, 96 if table.n <= 10 else 256))
+    best, values = best_of_starts(design, counts, starting_points(design, counts, starts))
+    return best[0], values[0]
+
+
+def _flags(
+    table: Table, links: tuple[int, ...], a: Floats, b: Floats, t: float, lone: bool
+) -> tuple[Flag, ...]:
+    flags = []
+    if border := tuple(np.flatnonzero((a % 1 == 0) | (b % 1 == 0)).tolist()):
+        names = ", ".join(table.features[i] for i in border)
+        message = f"A probability is estimated at 0 or 1 for {names}: the fit is on the border."
+        flags.append(Flag("border", message, border))
+    if links and np.abs(a - b).max() < _COINCIDING:
+        message = f"The classes coincide: no probability differs by as much as {_COINCIDING}."
+        flags.append(Flag("coinciding", message))
+    if links and (smaller := (1 - t) * table.size) < 2:
+        message = f"The second class is all but empty: it holds {smaller:.2g} of the cases."
+        flags.append(Flag("empty class", message))
+    if 0 < len(links) < 3:
+        message = "With fewer than three links, other parameters fit exactly as well as these."
+        flags.append(Flag("unidentified", message))
+    if lone:
+        flags.append(Flag("one start", "Only one start reached this fit, so a better may exist."))
+    if empty := 2**table.n - int((table.patterns >= 0).all(axis=1).sum()):
+        message = (
+            f"{empty:,} of the {2**table.n:,} complete patterns were never observed, "
+            "while the theorems assume that every cell is positive (A2)."
+        )
+        flags.append(Flag("empty cells", message))
+    return tuple(flags)
