@@ -4,11 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from explorer.algebra.coefficient import rlct as rlct
     from explorer.naive_bayes.model import NaiveBayes as NaiveBayes
+    from explorer.trees.model import MarkovTree as MarkovTree
+    from explorer.trees.penalty import tree_penalty as tree_penalty
 
 # Each public name loads on first use, so that a curve does not wait for SymPy or pandas.
 _HOMES = {
+    "rlct": "algebra.coefficient",
     "NaiveBayes": "naive_bayes.model",
+    "MarkovTree": "trees.model",
+    "tree_penalty": "trees.penalty",
 }
 __all__ = list(_HOMES)
 

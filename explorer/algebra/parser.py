@@ -200,7 +200,7 @@ def _within_limits(f: fmpq_mpoly) -> fmpq_mpoly:
         raise ValueError(f"Expanding gives {len(f)} terms; the limit is {MAX_TERMS}.")
     coefficients = f.coeffs()
     denominator = lcm(*(int(c.q) for c in coefficients))
-    if max([denominator, *(abs(c.p) for c in coefficients)]) >= 10**MAX_DIGITS:
+    if max([denominator, *(abs(int(c.p)) for c in coefficients)]) >= 10**MAX_DIGITS:
         raise ValueError(
             f"A coefficient or the common denominator has more than {MAX_DIGITS} digits."
         )

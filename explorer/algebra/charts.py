@@ -1,0 +1,128 @@
+"""One chart of a blow-up: its substitution, Jacobian and poles (Rusakov & Geiger, Eq. 6)."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+import sympy
+from flint import fmpq_mpoly
+
+from explorer.algebra.budget import Budget, TooHard
+from explorer.algebra.display import monomial
+from explorer.algebra.operations import constant_term, used_variables, weighted_degree
+from explorer.algebra.poles import Crossing, Divisor
+from explorer.algebra.polynomial import Exponents, Polynomial
+from explorer.algebra.zeros import any_proved, has_torus_zero, is_definite
+
+Status = Literal["resolved", "has a zero", "undecided"]
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Here f = ∏ u^orders · remainder, and the measure is ∏ |u|^(costs − 1) du.
+
+    As in the paper, new coordinates keep the old names. `path` lists the pivot of each blow-up
+    that led here, `images` the exponents of each original variable, and `centre` the variables
+    whose blow-up gave `children`.
+
+    The chart is resolved if the remainder is proved to have no real zero at any point above the
+    origin, however far out. Other zeros lie outside a small enough neighbourhood's preimage.
+    """
+
+    path: tuple[str, ...]
+    images: tuple[Exponents, ...]
+    orders: Exponents
+    costs: tuple[Fraction, ...]
+    remainder: Polynomial
+    status: Status
+    centre: tuple[str, ...] = ()
+    children: tuple["Chart", ...] = ()
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return self.remainder.variables
+
+    @property
+    def resolved(self) -> bool:
+        return self.status == "resolved"
+
+    @property
+    def substitution(self) -> dict[sympy.Symbol, sympy.Expr]:
+        """The original variables in this chart's coordinates: the paper's map g."""
+        images = (monomial(self.variables, image) for image in self.images)
+        return dict(zip(map(sympy.Symbol, self.variables), images))
+
+    @property
+    def jacobian(self) -> sympy.Expr:
+        """det g′. Row i of g′ is g_i · images[i][j] / u_j, and `images` has determinant 1."""
+        return monomial(self.variables, [sum(column) - 1 for column in zip(*self.images)])
+
+    @property
+    def monomial(self) -> sympy.Expr:
+        return monomial(self.variables, self.orders)
+
+    @property
+    def measure(self) -> sympy.Expr:
+        """The Jacobian times the prior weight, where the coordinates are positive."""
+        return monomial(self.variables, [cost - 1 for cost in self.costs])
+
+    @property
+    def poles(self) -> dict[str, Fraction]:
+        """Where ∫ u^(order·λ + cost − 1) du has its pole: negative, as in the paper."""
+        each = zip(self.variables, self.orders, self.costs)
+        return {name: -cost / order for name, order, cost in each if order}
+
+    @property
+    def crossing(self) -> Crossing:
+        return tuple(map(Divisor, self.orders, self.costs))
+
+    def descendants(self) -> Iterator["Chart"]:
+        """This chart and all below it, each before its children."""
+        yield self
+        for child in self.children:
+            yield from child.descendants()
+
+
+def chart_of(
+    pulled_back: fmpq_mpoly,
+    path: tuple[str, ...],
+    images: tuple[Exponents, ...],
+    original_costs: Sequence[Fraction],
+    budget: Budget,
+) -> Chart:
+    content = pulled_back.term_content()
+    remainder = pulled_back / content
+    costs = tuple(weighted_degree(column, original_costs) for column in zip(*images))
+    try:
+        has_zero = _has_zero_above_origin(remainder, images, budget)
+    except TooHard:
+        has_zero = None
+    status: Status = "undecided" if has_zero is None else "has a zero" if has_zero else "resolved"
+    orders = tuple(map(int, content.degrees()))
+    return Chart(path, images, orders, costs, Polynomial.from_flint(remainder), status)
+
+
+def _has_zero_above_origin(
+    remainder: fmpq_mpoly, images: Sequence[Exponents], budget: Budget
+) -> bool | None:
+    """Go through the sets of coordinates that may be 0, keeping those where every image is."""
+    if constant_term(remainder) == 0:
+        return True
+    seen: set[frozenset[int]] = set()
+
+    def search(zeroed: frozenset[int], g: fmpq_mpoly) -> bool | None:
+        # The constant term is one of the squares, so a definite g vanishes nowhere.
+        if zeroed in seen or is_definite(g):
+            return False
+        seen.add(zeroed)
+        budget.check()
+        alive = [image for image in images if not any(image[j] for j in zeroed)]
+        if not alive and (own := has_torus_zero(g, budget)):
+            return True
+        supports = ([j for j, power in enumerate(image) if power] for image in alive)
+        choices = min(supports, key=len, default=used_variables(g))
+        below = any_proved(search(zeroed | {j}, g.subs({j: 0})) for j in choices)
+        return below if alive else any_proved([own, below])
+
+    return search(frozenset(), remainder)

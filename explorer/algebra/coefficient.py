@@ -1,0 +1,85 @@
+"""The learning coefficient of any polynomial at the origin."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+
+from explorer.algebra.budget import Budget, TooHard
+from explorer.algebra.germ import Germ
+from explorer.algebra.newton import NewtonProgram, solve_newton_program
+from explorer.algebra.operations import lowest_sign, undominated, used_variables
+from explorer.algebra.poles import Threshold
+from explorer.algebra.polynomial import Polynomial, exponents_of
+from explorer.algebra.problem import Weights, checked_problem
+from explorer.algebra.resolutions import newton_condition
+from explorer.algebra.solver import best_bound, solve
+
+# Seconds of CPU time. Two variables get more, because there the method is sure to end.
+_CONDITION_SECONDS, _SOLVER_SECONDS, _PLANE_SECONDS = 0.2, 0.6, 3.0
+
+_NEGATIVE = (
+    "f is negative at points arbitrarily near the origin, so the origin is no minimum. "
+    "Use an f ≥ 0, such as this one's square."
+)
+
+
+@dataclass(frozen=True)
+class LearningCoefficient:
+    """ln ∫ exp(−N·f) ∏|x_j|^h_j dx = −λ ln N + (m − 1) ln ln N + O(1), near the origin.
+
+    If `exact`, both the pair and f ≥ 0 near the origin are proved. If not, `coefficient` is an
+    upper bound on λ, `multiplicity` is only that bound's, and f was not found negative.
+    `newton_applies` tells whether the Newton method's condition holds; None is undecided.
+    """
+
+    coefficient: Fraction
+    multiplicity: int
+    exact: bool
+    steps: tuple[str, ...]
+    polynomial: Polynomial
+    weights: tuple[Fraction, ...]
+    newton: NewtonProgram
+    newton_applies: bool | None
+
+    @property
+    def laplace_coefficient(self) -> Fraction:
+        """The d/2 of Laplace's approximation (Rusakov & Geiger, Lemma 1), which has no weight."""
+        return Fraction(len(self.polynomial.variables), 2)
+
+
+def rlct(polynomial: str | Polynomial, weights: Weights = None) -> LearningCoefficient:
+    """The real log canonical threshold λ and its multiplicity m, for f ≥ 0 with f(0) = 0.
+
+    `weights` gives the exponents h_j > −1 of the prior ∏|x_j|^h_j. In Rusakov & Geiger's
+    Theorem 2, the largest pole is −λ.
+    """
+    parsed, costs = checked_problem(polynomial, weights)
+    f = parsed.to_flint()
+    if lowest_sign(f) < 0:
+        raise ValueError(_NEGATIVE)
+    program = solve_newton_program(exponents_of(undominated(f)), costs)
+    applies = newton_condition(f, Budget(_CONDITION_SECONDS))
+    if applies:
+        # f then has no zero off the coordinate planes, so only an odd factor x_j flips its sign.
+        odd = any(power % 2 for power in f.term_content().degrees())
+        step = "No face polynomial vanishes off the coordinate planes: the Newton value is exact."
+        found = Threshold(program.value, program.multiplicity, True, odd, (step,))
+    else:
+        step = "f is not resolved. Its Newton value bounds λ."
+        found = Threshold(program.value, program.multiplicity, False, steps=(step,))
+        budget = Budget(_PLANE_SECONDS if len(used_variables(f)) <= 2 else _SOLVER_SECONDS)
+        with suppress(TooHard):
+            solved = solve(Germ.of(f, costs, budget), budget)
+            found = solved if solved.exact else best_bound([solved, found])
+    if found.changes_sign:
+        raise ValueError(_NEGATIVE)
+    return LearningCoefficient(
+        found.coefficient,
+        found.multiplicity,
+        found.exact,
+        found.steps,
+        parsed,
+        tuple(cost - 1 for cost in costs),
+        program,
+        applies,
+    )

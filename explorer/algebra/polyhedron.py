@@ -1,0 +1,82 @@
+"""The faces of the Newton polyhedron: the convex hull of the exponents, plus the orthant."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from math import gcd
+from typing import NamedTuple
+
+from flint import fmpq_mpoly
+
+from explorer.algebra.budget import Budget, limit
+from explorer.algebra.operations import is_square_term, lowest_sign, terms_of, weighted_degree
+from explorer.algebra.polynomial import Exponents, exponents_of
+
+_MAX_FACETS = 1000
+
+
+class Facet(NamedTuple):
+    """⟨normal, α⟩ ≥ level. `members` has a bit for each axis along it, then each point on it."""
+
+    normal: tuple[int, ...]
+    level: int
+    members: int
+
+
+def facets_of(points: Sequence[Exponents], budget: Budget) -> list[Facet]:
+    """By the double description method: whole numbers throughout, adding one point at a time."""
+    size = len(points[0])
+    axes = 2**size - 1
+    facets = [Facet((0,) * size, -1, axes)] + [
+        Facet(tuple(int(k == j) for k in range(size)), points[0][j], (axes ^ 1 << j) | 1 << size)
+        for j in range(size)
+    ]
+    for position, point in enumerate(points[1:], start=size + 1):
+        gaps = [(weighted_degree(point, facet.normal) - facet.level, facet) for facet in facets]
+        kept = [
+            facet if gap else facet._replace(members=facet.members | 1 << position)
+            for gap, facet in gaps
+            if gap >= 0
+        ]
+        for below, cut in (pair for pair in gaps if pair[0] < 0):
+            for above, other in (pair for pair in gaps if pair[0] > 0):
+                ridge = cut.members & other.members
+                if ridge.bit_count() < size - 1:
+                    continue
+                budget.check()
+                if sum(facet.members & ridge == ridge for facet in facets) == 2:
+                    normal = [above * p - below * q for p, q in zip(cut.normal, other.normal)]
+                    primitive = tuple(entry // gcd(*normal) for entry in normal)
+                    level = weighted_degree(point, primitive)
+                    kept.append(Facet(primitive, level, ridge | 1 << position))
+        facets = kept
+        limit(len(facets), _MAX_FACETS)
+    return [facet for facet in facets if any(facet.normal)]
+
+
+def doubtful_faces(g: fmpq_mpoly, budget: Budget) -> Iterator[tuple[int, ...]]:
+    """A normal of each compact face whose polynomial might vanish on the torus, largest first.
+
+    Left out are vertices, and faces whose terms are all squares of one sign.
+    """
+    size = g.context().nvars()
+    terms = terms_of(g * lowest_sign(g))
+    doubtful = sum(1 << k for k, term in enumerate(terms, size) if not is_square_term(*term))
+    facets = facets_of(exponents_of(g), budget) if doubtful else []
+    waiting: list[tuple[int, int]] = []
+    seen = set()
+
+    def visit_subfaces(members: int) -> None:
+        for subface in {members & facet.members for facet in facets}:
+            points = (subface >> size).bit_count()
+            if subface & doubtful and points > 1 and subface not in seen:
+                seen.add(subface)
+                heapq.heappush(waiting, (-points, subface))
+
+    visit_subfaces(-1)
+    while waiting:
+        budget.check()
+        _, members = heapq.heappop(waiting)
+        if members % 2**size == 0:
+            around = (facet.normal for facet in facets if facet.members & members == members)
+            yield tuple(map(sum, zip(*around)))
+        visit_subfaces(members)

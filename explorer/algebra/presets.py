@@ -1,0 +1,52 @@
+"""Polynomials from Rusakov & Geiger (2005) and Zwiernik's talk (2011), and some that mislead."""
+
+from dataclasses import dataclass
+
+from explorer.algebra.blowup import Step
+
+
+@dataclass(frozen=True)
+class Preset:
+    name: str
+    text: str
+    weights: tuple[tuple[str, int], ...] = ()
+
+
+_MEANS = "x1^2 + x2^2 + x3^2"
+_PAIRS = "u1^2*u2^2 + u1^2*u3^2 + u2^2*u3^2"
+
+FIGURE_1A = Preset("Figure 1a: one variable", "x^2")
+FIGURE_1B = Preset("Figure 1b: Laplace's ellipses", "x^2 - x*y + y^2")
+EQUATION_7 = Preset("Eq. 7 and Figure 2: three axes", _PAIRS)
+
+# The paper follows the first chart of each blow-up; the last two steps are its symmetric cases.
+EQUATION_7_STEPS = (
+    Step((), ("u1", "u2", "u3")),
+    Step(("u1",), ("u2", "u3")),
+    Step(("u2",), ("u1", "u3")),
+    Step(("u3",), ("u1", "u2")),
+)
+
+PRESETS = (
+    EQUATION_7,
+    FIGURE_1A,
+    FIGURE_1B,
+    Preset("C1, three features", f"{_MEANS} + u2^2 + u3^2"),
+    Preset("C2, three features", f"{_MEANS} + {_PAIRS}"),
+    Preset("C3, three features", f"{_MEANS} + s^2"),
+    Preset("C4, three features", f"{_MEANS} + s^2*(u2^2 + u3^2)"),
+    Preset("C5, three features", f"{_MEANS} + s^2*({_PAIRS})"),
+    Preset("C2, two features, without the means", "u1^2*u2^2"),
+    Preset("C5, two features, without the means", "s^2*u1^2*u2^2"),
+    Preset("A.3: the parabola", "(s^2 + t)^2"),
+    Preset("A.3: its second integral", "(s^2 - t^2)^2", (("t", 1),)),
+    Preset(
+        "The talk's quartet",
+        "s_a^2*(e_1^2*e_2^2 + e_b^2*(e_1^2 + e_2^2)*(e_3^2 + e_4^2)) + s_b^2*e_3^2*e_4^2",
+    ),
+    Preset("A line that misleads the diagram", "(x + y)^2"),
+    Preset("A sheared quartic", "(x + y)^2 + y^4"),
+    Preset("A cusp", "(y^2 - x^3)^2"),
+    Preset("A cone", "(x^2 + y^2 - z^2)^2"),
+    Preset("A prior weight", "x^2*y^4", (("y", 1),)),
+)

@@ -1,0 +1,49 @@
+"""What the user asks about: a polynomial that is 0 at the origin, and a prior weight."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from numbers import Rational, Real
+
+from explorer.algebra.operations import constant_term
+from explorer.algebra.parser import parse_polynomial
+from explorer.algebra.polynomial import Polynomial
+
+MAX_WEIGHT = 100
+_MAX_WEIGHT_DENOMINATOR = 10**6
+
+Weights = Mapping[str, float | Fraction] | None
+
+
+def checked_problem(
+    polynomial: str | Polynomial, weights: Weights
+) -> tuple[Polynomial, tuple[Fraction, ...]]:
+    """The polynomial, and the cost 1 + h_j of each variable under the weight ∏|x_j|^h_j."""
+    f = polynomial if isinstance(polynomial, Polynomial) else parse_polynomial(polynomial)
+    if not f.terms:
+        raise ValueError("f is identically 0, so the integral does not depend on N.")
+    if constant := constant_term(f.to_flint()):
+        raise ValueError(f"f is {constant} at the origin, not 0. Subtract that constant.")
+    if weights is None:
+        weights = {}
+    if not isinstance(weights, Mapping):
+        raise ValueError(f"weights must map variables to exponents, not {weights!r}.")
+    for name in weights:
+        if name not in f.variables:
+            raise ValueError(
+                f"weights names {name!r}, but the variables are {', '.join(f.variables)}."
+            )
+    return f, tuple(1 + _checked_weight(weights.get(name, 0), name) for name in f.variables)
+
+
+def _checked_weight(weight: float | Fraction, name: str) -> Fraction:
+    """A float is read as the simple fraction that it rounds, such as 1/3."""
+    if isinstance(weight, Real) and not isinstance(weight, bool) and -1 < weight <= MAX_WEIGHT:
+        given = Fraction(weight if isinstance(weight, Rational) else float(weight))
+        simple = Fraction(int(given.numerator), int(given.denominator))
+        simple = simple.limit_denominator(_MAX_WEIGHT_DENOMINATOR)
+        if simple == weight or float(simple) == weight:
+            return simple
+        raise ValueError(f"The weight of {name} must be a fraction with at most six decimals.")
+    raise ValueError(
+        f"The weight of {name} must be a number above −1 and at most {MAX_WEIGHT}, not {weight!r}."
+    )

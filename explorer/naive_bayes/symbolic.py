@@ -1,0 +1,212 @@
+"""The maps T1, T2 and T3 of Rusakov & Geiger's Section 5.1, as formulas and at given parameters.
+
+    (a, b, t)  ←T1→  (x, u, s)  ─T2→  z  ←T3→  θ
+
+Numbers cover all n features. The formulas of T2 and T3 number 2ⁿ − 1, so they cover the first
+four: the moments of those are unchanged, and θ is then their marginal table.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+import sympy
+from sympy.polys.matrices import DomainMatrix
+
+from explorer.arrays import Floats
+from explorer.naive_bayes.central_moments import (
+    cell_jacobian,
+    cells_from_moments,
+    moments_from_raw,
+    raw_from_cells,
+)
+from explorer.naive_bayes.model import NaiveBayes, checked_truth
+from explorer.naive_bayes.moments import (
+    ExactPoint,
+    class_moment,
+    exact_jacobian,
+    exact_moments,
+    feature_sets,
+    indexed,
+    moment_symbol,
+    point_symbols,
+)
+
+MAX_FORMULA_FEATURES = 4
+SIGMA = sympy.Symbol("sigma")
+
+Equations = tuple[tuple[sympy.Symbol, sympy.Expr], ...]
+
+
+@dataclass(frozen=True)
+class Formulas:
+    """`jacobian` has a row for each of `forward`, and a column for each of `inputs`.
+
+    `determinant` is None if that matrix is not square. T3's `inverse` goes through the ν_I.
+    """
+
+    inputs: tuple[sympy.Symbol, ...]
+    forward: Equations
+    inverse: Equations
+    jacobian: sympy.ImmutableMatrix
+    determinant: sympy.Expr | None
+
+
+@dataclass(frozen=True, eq=False)
+class Transformation:
+    """One map at one point. `recovered` is the inverse applied to `outputs`.
+
+    T2 can be inverted only at a regular point, and there only up to the label swap, which is the
+    sign σ in its formulas. Elsewhere its `inverse` is empty and `recovered` is None.
+    """
+
+    formulas: Formulas
+    input_names: tuple[sympy.Symbol, ...]
+    inputs: Floats
+    output_names: tuple[sympy.Symbol, ...]
+    outputs: Floats
+    recovered: Floats | None
+    jacobian: Floats
+    rank: int
+    determinant: float | None
+
+
+def t1(model: NaiveBayes) -> Transformation:
+    """(a, b, t) → (x, u, s): Eqs. 21 and 22."""
+    formulas = _t1_formulas(checked_truth(model).n)
+    inputs = np.array([*model.a, *model.b, model.t])
+    names, outputs = point_symbols(model.n), np.array(ExactPoint.of(model).flat, dtype=float)
+    recovered = _values([right for _, right in formulas.inverse], names, outputs)
+    jacobian = _values(formulas.jacobian, formulas.inputs, inputs).reshape(len(inputs), -1)
+    return Transformation(
+        formulas, formulas.inputs, inputs, names, outputs, recovered, jacobian, *_full(jacobian)
+    )
+
+
+def t2(model: NaiveBayes) -> Transformation:
+    """(x, u, s) → z: Eq. 27. The rank is exact, with no tolerance."""
+    point = ExactPoint.of(checked_truth(model))
+    moments, exact = exact_moments(point), exact_jacobian(point)
+    names = tuple(map(moment_symbol, feature_sets(model.n)))
+    inverse: Equations = ()
+    recovered = None
+    if len(model.links) >= 3:
+        inverse = _t2_inverse(model.n, model.links[:3])
+        known = {name: sympy.Rational(int(z.p), int(z.q)) for name, z in zip(names, moments)}
+        known[SIGMA] = (-1) ** sum(point.u[i] < 0 for i in model.links[:3])
+        digits = {name: sympy.Float(value, 30) for name, value in known.items()}
+        recovered = np.array([float(right.xreplace(digits)) for _, right in inverse])
+    return Transformation(
+        replace(_t2_formulas(min(model.n, MAX_FORMULA_FEATURES)), inverse=inverse),
+        point_symbols(model.n),
+        np.array(point.flat, dtype=float),
+        names,
+        np.array([float(z) for z in moments]),
+        recovered,
+        np.array([float(entry) for entry in exact.entries()]).reshape(len(names), -1),
+        exact.rank(),
+        float(exact.det()) if exact.nrows() == exact.ncols() else None,
+    )
+
+
+def t3(model: NaiveBayes) -> Transformation:
+    """z → θ, the inverse of Eqs. 24 to 26. The cell 00…0 is left out: it is 1 minus the rest."""
+    n = checked_truth(model).n
+    moments = np.array([float(z) for z in exact_moments(ExactPoint.of(model))])
+    cells = cells_from_moments(moments)
+    jacobian = cell_jacobian(moments)
+    return Transformation(
+        _t3_formulas(min(n, MAX_FORMULA_FEATURES)),
+        tuple(map(moment_symbol, feature_sets(n))),
+        moments,
+        _cell_symbols(n),
+        cells,
+        moments_from_raw(raw_from_cells(cells)),
+        jacobian,
+        *_full(jacobian),
+    )
+
+
+def _formulas(
+    inputs: Sequence[sympy.Symbol],
+    forward: Equations,
+    inverse: Equations,
+    row_operations: sympy.Matrix | None = None,
+) -> Formulas:
+    """`row_operations` make a dense Jacobian triangular, and so its determinant quick."""
+    jacobian = sympy.ImmutableMatrix([right for _, right in forward]).jacobian(inputs)
+    determinant = None
+    if jacobian.is_square:
+        operations = sympy.eye(jacobian.rows) if row_operations is None else row_operations
+        matrix = DomainMatrix.from_Matrix(operations * jacobian).to_field()
+        determinant = sympy.factor(matrix.domain.to_sympy(matrix.det()) / operations.det())
+    return Formulas(tuple(inputs), forward, inverse, jacobian, determinant)
+
+
+@cache
+def _t1_formulas(n: int) -> Formulas:
+    a, b, t = indexed("a", n), indexed("b", n), sympy.Symbol("t")
+    means = [t * a_i + (1 - t) * b_i for a_i, b_i in zip(a, b)]
+    halves = [(a_i - b_i) / 2 for a_i, b_i in zip(a, b)]
+    forward = tuple(zip(point_symbols(n), [*means, *halves, 2 * t - 1]))
+    (solved,) = sympy.solve(forward[-1][0] - forward[-1][1], t, dict=True)
+    for i in range(n):
+        pair = [left - right.subs(t, solved[t]) for left, right in (forward[i], forward[n + i])]
+        (solution,) = sympy.linsolve(pair, a[i], b[i])
+        solved |= {p: sympy.collect(e, forward[n + i][0]) for p, e in zip((a[i], b[i]), solution)}
+    return _formulas((*a, *b, t), forward, tuple((p, solved[p]) for p in (*a, *b, t)))
+
+
+@cache
+def _t2_formulas(n: int) -> Formulas:
+    x, u = indexed("x", n), indexed("u", n)
+
+    def moment(features: tuple[int, ...]) -> sympy.Expr:
+        if len(features) == 1:
+            return x[features[0]]
+        return class_moment(len(features)) * sympy.prod(u[i] for i in features)
+
+    forward = tuple((moment_symbol(features), moment(features)) for features in feature_sets(n))
+    return _formulas(point_symbols(n), forward, ())
+
+
+def _t2_inverse(n: int, linked: tuple[int, ...]) -> Equations:
+    """From three linked features, as in Zwiernik's talk. The root is 2(1 − s²)·u_i·u_j·u_k."""
+
+    def z(*features: int) -> sympy.Symbol:
+        return moment_symbol(tuple(sorted(features)))
+
+    i, j, k = linked
+    root = SIGMA * sympy.sqrt(z(i, j, k) ** 2 + 4 * z(i, j) * z(i, k) * z(j, k))
+    u = [root * (1 / z(j, k) if f == i else z(i, f) / z(i, j) / z(i, k)) / 2 for f in range(n)]
+    return tuple(zip(point_symbols(n), [*map(z, range(n)), *u, -z(i, j, k) / root]))
+
+
+@cache
+def _t3_formulas(n: int) -> Formulas:
+    moments = tuple(map(moment_symbol, feature_sets(n)))
+    raw = tuple(moment_symbol(features, "nu") for features in feature_sets(n))
+    cells = _cell_symbols(n)
+    forward = zip(cells, map(sympy.expand, cells_from_moments(np.array(moments))))
+    inverse = (
+        *zip(raw, raw_from_cells(np.array(cells))),
+        *zip(moments, map(sympy.expand, moments_from_raw(np.array(raw)))),
+    )
+    t31 = sympy.Matrix(raw_from_cells(np.eye(len(cells), dtype=int)))
+    return _formulas(moments, tuple(forward), inverse, t31)
+
+
+def _cell_symbols(n: int) -> tuple[sympy.Symbol, ...]:
+    patterns = ("".join(str(int(i in ones)) for i in range(n)) for ones in feature_sets(n))
+    return tuple(sympy.Symbol(f"theta_{pattern}") for pattern in patterns)
+
+
+def _values(expressions: Sequence[sympy.Expr], names: Sequence[sympy.Symbol], at: Floats) -> Floats:
+    known = dict(zip(names, map(sympy.Float, at.tolist())))
+    return np.array([float(expression.xreplace(known)) for expression in expressions])
+
+
+def _full(jacobian: Floats) -> tuple[int, float]:
+    """The rank and determinant of a diffeomorphism's Jacobian."""
+    return len(jacobian), float(np.linalg.det(jacobian))
