@@ -5,6 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from explorer.algebra.coefficient import rlct as rlct
+    from explorer.data.evidence import data_evidence as data_evidence
+    from explorer.data.fitting import fit as fit
+    from explorer.data.reading import read_table as read_table
+    from explorer.data.table import Table as Table
     from explorer.naive_bayes.model import NaiveBayes as NaiveBayes
     from explorer.trees.model import MarkovTree as MarkovTree
     from explorer.trees.penalty import tree_penalty as tree_penalty
@@ -12,6 +16,10 @@ if TYPE_CHECKING:
 # Each public name loads on first use, so that a curve does not wait for SymPy or pandas.
 _HOMES = {
     "rlct": "algebra.coefficient",
+    "data_evidence": "data.evidence",
+    "fit": "data.fitting",
+    "read_table": "data.reading",
+    "Table": "data.table",
     "NaiveBayes": "naive_bayes.model",
     "MarkovTree": "trees.model",
     "tree_penalty": "trees.penalty",

@@ -1,0 +1,1 @@
+"""Binary general Markov models: trees of hidden nodes with observed leaves (Zwiernik 2011)."""

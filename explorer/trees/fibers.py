@@ -1,0 +1,50 @@
+"""The q-fiber: all parameters that give the leaves the same distribution q as the tree's own."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy.optimize import Bounds, LinearConstraint, milp
+
+from explorer.trees.distribution import checked_positive
+from explorer.trees.model import MarkovTree
+from explorer.trees.monomials import Singularity, Variable, deepest_singularity
+from explorer.trees.structure import tree_structure
+
+
+@dataclass(frozen=True)
+class Fiber:
+    """A singular fiber is a union of pieces that cross, and has the dimension of the largest.
+
+    On one largest piece, the `vanishing` variables are 0 and the singularity's others are free.
+    `points` counts a finite fiber: one point for each way to label the hidden nodes' states.
+    """
+
+    kind: Literal["finite", "manifold with corners", "singular"]
+    dimension: int
+    points: int | None
+    vanishing: tuple[Variable, ...]
+
+
+def tree_fiber(tree: MarkovTree) -> Fiber:
+    """A passing node has two free parameters, less one for each zero that its chain carries."""
+    structure = tree_structure(checked_positive(tree))
+    singularity = deepest_singularity(tree, structure)
+    vanishing = _fewest_zeros(singularity)
+    free = len(singularity.variables) - len(vanishing)
+    dimension = 2 * structure.l2 - structure.boundary_term + free
+    if dimension == 0:
+        return Fiber("finite", 0, 2 ** len(tree.hidden), vanishing)
+    return Fiber(
+        "singular" if structure.l0 else "manifold with corners", dimension, None, vanishing
+    )
+
+
+def _fewest_zeros(singularity: Singularity) -> tuple[Variable, ...]:
+    """A smallest set of variables that meets every monomial: the Newton program in integers."""
+    if not singularity.monomials:
+        return ()
+    ones = np.ones(len(singularity.variables))
+    meets_all = LinearConstraint(singularity.exponents, lb=1)
+    chosen = milp(ones, constraints=meets_all, integrality=ones, bounds=Bounds(0, 1)).x
+    return tuple(variable for variable, x in zip(singularity.variables, chosen) if x > 0.5)
