@@ -1,0 +1,1 @@
+"""The marginal likelihood integral, by importance sampling."""

@@ -1,0 +1,32 @@
+"""Cholesky factors of many small matrices, with the matrices along the last axis.
+
+LAPACK would take them one at a time, and would reject them all when one is singular.
+"""
+
+import numpy as np
+
+from explorer.arrays import Floats
+
+
+def cholesky(matrices: Floats) -> Floats:
+    """Lower triangular C with C·Cᵀ = the matrix. Pivots lost to rounding are kept positive."""
+    factor = np.zeros_like(matrices)
+    for j in range(len(matrices)):
+        column = matrices[j:, j] - np.einsum("ikm,km->im", factor[j:, :j], factor[j, :j])
+        column[0] = np.maximum(column[0], 1e-14 * matrices[j, j])
+        factor[j:, j] = column / np.sqrt(column[0])
+    return factor
+
+
+def solve_lower(factor: Floats, vectors: Floats) -> Floats:
+    """C⁻¹·v, for v of shape (D, …, M)."""
+    solution = np.empty_like(vectors)
+    for i in range(len(factor)):
+        known = np.einsum("km,k...m->...m", factor[i, :i], solution[:i])
+        solution[i] = (vectors[i] - known) / factor[i, i]
+    return solution
+
+
+def solve_upper(factor: Floats, vectors: Floats) -> Floats:
+    """C⁻ᵀ·v."""
+    return solve_lower(factor.transpose(1, 0, 2)[::-1, ::-1], vectors[::-1])[::-1]
