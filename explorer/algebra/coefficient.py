@@ -1,6 +1,5 @@
 """The learning coefficient of any polynomial at the origin."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -13,9 +12,10 @@ from explorer.algebra.polynomial import Polynomial, exponents_of
 from explorer.algebra.problem import Weights, checked_problem
 from explorer.algebra.resolutions import newton_condition
 from explorer.algebra.solver import best_bound, solve
+from explorer.algebra.squares import by_typed_squares
 
 # Seconds of CPU time. Two variables get more, because there the method is sure to end.
-_CONDITION_SECONDS, _SOLVER_SECONDS, _PLANE_SECONDS = 0.2, 0.6, 3.0
+_CONDITION_SECONDS, _SQUARES_SECONDS, _SOLVER_SECONDS, _PLANE_SECONDS = 0.15, 0.25, 0.4, 3.0
 
 _NEGATIVE = (
     "f is negative at points arbitrarily near the origin, so the origin is no minimum. "
@@ -65,12 +65,7 @@ def rlct(polynomial: str | Polynomial, weights: Weights = None) -> LearningCoeff
         step = "No face polynomial vanishes off the coordinate planes: the Newton value is exact."
         found = Threshold(program.value, program.multiplicity, True, odd, (step,))
     else:
-        step = "f is not resolved. Its Newton value bounds λ."
-        found = Threshold(program.value, program.multiplicity, False, steps=(step,))
-        budget = Budget(_PLANE_SECONDS if len(used_variables(f)) <= 2 else _SOLVER_SECONDS)
-        with suppress(TooHard):
-            solved = solve(Germ.of(f, costs, budget), budget)
-            found = solved if solved.exact else best_bound([solved, found])
+        found = _without_the_condition(parsed, costs, program)
     if found.changes_sign:
         raise ValueError(_NEGATIVE)
     return LearningCoefficient(
@@ -83,3 +78,21 @@ def rlct(polynomial: str | Polynomial, weights: Weights = None) -> LearningCoeff
         program,
         applies,
     )
+
+
+def _without_the_condition(
+    parsed: Polynomial, costs: tuple[Fraction, ...], program: NewtonProgram
+) -> Threshold:
+    f = parsed.to_flint()
+    planar = len(used_variables(f)) <= 2
+    budget = Budget(_PLANE_SECONDS if planar else _SQUARES_SECONDS)
+    if found := by_typed_squares(parsed, costs, program, budget):
+        return found
+    step = "f is not resolved. Its Newton value bounds λ."
+    bound = Threshold(program.value, program.multiplicity, False, steps=(step,))
+    budget = budget if planar else Budget(_SOLVER_SECONDS)
+    try:
+        solved = solve(Germ.of(f, costs, budget), budget)
+    except TooHard:
+        return bound
+    return solved if solved.exact else best_bound([solved, bound])

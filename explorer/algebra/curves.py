@@ -39,6 +39,10 @@ class CurvePoint(NamedTuple):
         shifted = substituted(g, 0, X + self.x.value, budget, self.x.modulus)
         return self.y.moved_to_origin(shifted, budget)
 
+    def lies_on(self, g: fmpq_mpoly, budget: Budget) -> bool:
+        on_line = substituted(g, 0, self.x.value, budget, self.x.modulus)
+        return (self.y.moved_to_origin(on_line, budget) % Y).is_zero()
+
 
 def in_plane(g: fmpq_mpoly, variables: Sequence[int]) -> fmpq_mpoly:
     """g with these two variables, the only ones in it, named x and y."""
@@ -70,17 +74,28 @@ def singular_points(g: fmpq_mpoly, budget: Budget) -> Iterator[CurvePoint]:
         return
     g_x, g_y = g.derivative("x"), g.derivative("y")
     abscissas = _resultant(g, g_y, budget).gcd(_resultant(g, g_x + g_y, budget))
+    yield from _points_above(abscissas, [g_y, g_x, g], budget)
+
+
+def common_points(curves: Sequence[fmpq_mpoly], budget: Budget) -> Iterator[CurvePoint]:
+    """The real points on all the curves, of which the first two are coprime."""
+    return _points_above(_resultant(curves[0], curves[1], budget), curves, budget)
+
+
+def _points_above(
+    abscissas: fmpq_mpoly, curves: Sequence[fmpq_mpoly], budget: Budget
+) -> Iterator[CurvePoint]:
     for factor, _ in abscissas.factor()[1]:
         for x in real_roots(factor.compose(Y, X, A), RATIONALS, budget):
-            on_line = [substituted(h, 0, x.value, budget, x.modulus) for h in (g_y, g_x, g)]
-            for y in real_roots(next(h for h in on_line if not h.is_zero()), x.modulus, budget):
-                if all((y.moved_to_origin(h, budget) % Y).is_zero() for h in on_line):
-                    yield CurvePoint(x, y)
+            on_line = (substituted(g, 0, x.value, budget, x.modulus) for g in curves)
+            lowest = min((g for g in on_line if not g.is_zero()), key=lambda g: g.degrees()[1])
+            points = (CurvePoint(x, y) for y in real_roots(lowest, x.modulus, budget))
+            yield from (point for point in points if all(point.lies_on(g, budget) for g in curves))
 
 
 def _resultant(g: fmpq_mpoly, h: fmpq_mpoly, budget: Budget) -> fmpq_mpoly:
     budget.check()
-    degree = int(g.total_degree())
+    degree = int(max(g.total_degree(), h.total_degree()))
     limit(degree, _MAX_DEGREE)
-    limit(2 * degree * height(g), _MAX_RESULTANT_BITS)
+    limit(degree * (height(g) + height(h)), _MAX_RESULTANT_BITS)
     return g.resultant(h, "y")

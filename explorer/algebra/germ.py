@@ -12,7 +12,7 @@ from explorer.algebra.newton import NewtonProgram, solve_newton_program
 from explorer.algebra.operations import (
     constant_term,
     irreducible_factors,
-    product,
+    outline_of,
     undominated,
     used_variables,
 )
@@ -50,8 +50,7 @@ class Germ:
 
     @cached_property
     def outline(self) -> fmpq_mpoly:
-        """Has the compact faces of the product of the factors, each taken once."""
-        return undominated(product(undominated(g) for g, _ in self.factors))
+        return outline_of(g for g, _ in self.factors)
 
     @cached_property
     def program(self) -> NewtonProgram:
@@ -62,7 +61,7 @@ class Germ:
             )
             for g, power in self.factors
         )
-        return solve_newton_program(exponents_of(undominated(product(stretched))), self.costs)
+        return solve_newton_program(exponents_of(outline_of(stretched)), self.costs)
 
     def __str__(self) -> str:
         if len(self.factors) == 1 and self.factors[0][1] == 1:

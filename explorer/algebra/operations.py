@@ -15,7 +15,7 @@ from explorer.algebra.polynomial import Exponents, exponents_of
 Number = TypeVar("Number", int, Fraction)
 
 _MAX_TERM_PRODUCTS = 300_000
-_MAX_FACTORED_TERMS, _MAX_FACTORED_DEGREE, _MAX_FACTORED_BITS = 3000, 80, 600
+_MAX_FACTORED_TERMS, _MAX_FACTORED_DEGREE, _MAX_FACTORED_BITS = 2000, 80, 600
 
 
 def used_variables(g: fmpq_mpoly) -> list[int]:
@@ -101,6 +101,16 @@ def initial_form(g: fmpq_mpoly, weights: Sequence[int]) -> fmpq_mpoly:
 
 def weighted_degree(exponents: Sequence[int], weights: Sequence[Number]) -> Number:
     return sum(map(mul, exponents, weights))
+
+
+def outline_of(factors: Iterable[fmpq_mpoly]) -> fmpq_mpoly:
+    """A short polynomial with the compact faces of the factors' product."""
+    outline, *others = map(undominated, factors)
+    for other in others:
+        outline = product([outline, other])
+        limit(len(outline), _MAX_FACTORED_TERMS)
+        outline = undominated(outline)
+    return outline
 
 
 def undominated(g: fmpq_mpoly) -> fmpq_mpoly:

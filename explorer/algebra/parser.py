@@ -103,15 +103,17 @@ class _Parser:
         self.depth -= 1
 
     def sum(self) -> _Value:
-        total = self.product()
-        while sign := self.take("+", "-"):
-            term = self.product()
-            expanded = total.expanded + (term.expanded if sign == "+" else -term.expanded)
-            total = _Value(_within_limits(expanded), (sign, total.formula, term.formula))
-        return total
+        first = self.product()
+        total, formulas = first.expanded, [first.formula]
+        while self.unread and self.unread[-1] in "+-":
+            term = self.product()  # which reads the sign
+            total = _within_limits(total + term.expanded)
+            formulas.append(term.formula)
+        return _Value(total, _joined("+", formulas))
 
     def product(self) -> _Value:
-        total = self.signed()
+        first = self.signed()
+        total, formulas = first.expanded, [first.formula]
         while sign := self.take("*", "/"):
             factor = self.signed()
             if sign == "/":
@@ -119,14 +121,14 @@ class _Parser:
                 if not divisor:
                     raise ValueError("A polynomial can be divided only by a number other than 0.")
                 factor = self.number(1 / divisor)
-            expanded = _multiplied(total.expanded, factor.expanded)
-            total = _Value(expanded, ("*", total.formula, factor.formula))
+            total = _multiplied(total, factor.expanded)
+            formulas.append(factor.formula)
         if self.unread and self.unread[-1] not in "+-)":
             raise ValueError(
                 f"An operator is missing before {self.unread[-1][:20]!r}. "
                 "Write products with *; functions and numbers such as 1e-3 are not read."
             )
-        return total
+        return _Value(total, _joined("*", formulas))
 
     def signed(self) -> _Value:
         negative = False
@@ -136,7 +138,7 @@ class _Parser:
         if self.take("^"):
             with self.nested():
                 value = _raised(value, _constant(self.signed()))
-        return _Value(-value.expanded, ("-", Fraction(0), value.formula)) if negative else value
+        return _Value(-value.expanded, ("-", value.formula)) if negative else value
 
     def atom(self) -> _Value:
         if not self.unread:
@@ -157,6 +159,10 @@ class _Parser:
 
     def number(self, value: Fraction) -> _Value:
         return _Value(_within_limits(self.ring.constant(as_fmpq(value))), value)
+
+
+def _joined(operation: str, formulas: list[Formula]) -> Formula:
+    return (operation, *formulas) if len(formulas) > 1 else formulas[0]
 
 
 def _constant(value: _Value) -> Fraction | None:

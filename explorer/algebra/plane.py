@@ -5,28 +5,35 @@ This always ends, whatever the weights. Irrational points are handled in their n
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from operator import add
 from typing import NamedTuple
 
 from flint import fmpq_mpoly
 
 from explorer.algebra.budget import Budget
 from explorer.algebra.operations import product
-from explorer.algebra.poles import Crossing, Divisor
+from explorer.algebra.polynomial import Exponents
 from explorer.algebra.roots import A, X, Y, real_roots
 
-# Square-free, coprime polynomials in PLANE, each with its power in f.
-Branches = Sequence[tuple[fmpq_mpoly, int]]
-
-_PLAIN_AXIS = Divisor(0, Fraction(1))
 _FIRST_PRECISION = 48
+
+
+class Axis(NamedTuple):
+    """A coordinate u of the resolution. Curve i has the factor u^orders[i]; see `Divisor`."""
+
+    orders: Exponents
+    cost: Fraction
+
+
+Corner = tuple[Axis, Axis]
 
 
 class _Point(NamedTuple):
     """The origin of a chart. `axes` are x = 0 and y = 0; terms of degree ≥ `precision` are lost."""
 
     modulus: fmpq_mpoly
-    branches: Branches
-    axes: tuple[Divisor, Divisor]
+    curves: dict[int, fmpq_mpoly]
+    axes: Corner
     precision: int
 
 
@@ -35,16 +42,19 @@ class _PrecisionLost(Exception):
 
 
 def resolve_point(
-    branches: Branches, costs: Sequence[Fraction], modulus: fmpq_mpoly, budget: Budget
-) -> list[Crossing]:
-    """The normal crossings above the origin. High powers are dropped, and restored if missed."""
-    orders = [sum(e * _axis_orders(g)[j] for g, e in branches) for j in (0, 1)]
-    axes = Divisor(orders[0], costs[0]), Divisor(orders[1], costs[1])
-    branches = [(g / (X**i * Y**j), e) for g, e in branches for i, j in [_axis_orders(g)]]
+    curves: Sequence[fmpq_mpoly], costs: Sequence[Fraction], modulus: fmpq_mpoly, budget: Budget
+) -> set[Corner]:
+    """The normal crossings above the origin, for square-free and coprime curves in PLANE.
+
+    High powers are dropped, and restored if they are missed.
+    """
+    x_orders, y_orders = zip(*map(_axis_orders, curves))
+    axes = Axis(x_orders, costs[0]), Axis(y_orders, costs[1])
+    strict = {i: g / (X ** x_orders[i] * Y ** y_orders[i]) for i, g in enumerate(curves)}
     precision = _FIRST_PRECISION
     while True:
         try:
-            return list(_crossings(_Point(modulus, branches, axes, precision), budget))
+            return set(_corners(_Point(modulus, strict, axes, precision), budget))
         except _PrecisionLost:
             precision += precision // 2
 
@@ -54,49 +64,49 @@ def _axis_orders(g: fmpq_mpoly) -> tuple[int, int]:
     return int(x_order), int(y_order)
 
 
-def _crossings(start: _Point, budget: Budget) -> Iterator[Crossing]:
+def _corners(start: _Point, budget: Budget) -> Iterator[Corner]:
+    indices = range(len(start.axes[0].orders))
+    plain = Axis((0,) * len(indices), Fraction(1))
     points = [start]
     while points:
         budget.check()
         point = points.pop()
-        through = [(g, power) for g, power in point.branches if (g % X % Y).is_zero()]
+        on_axis = {i: g % X for i, g in point.curves.items()}
+        through = {i: g for i, g in point.curves.items() if (on_axis[i] % Y).is_zero()}
+        transversal = all(not (on_axis[i] % Y**2).is_zero() for i in through)
         if not through:
             yield point.axes
-        elif len(through) == 1 and point.axes[1] == _PLAIN_AXIS and _crosses_axis(through[0][0]):
-            yield point.axes[0], Divisor(through[0][1], Fraction(1))
+        elif len(through) == 1 and transversal and point.axes[1] == plain:
+            yield point.axes[0], Axis(tuple(int(i in through) for i in indices), Fraction(1))
         else:
-            points += _blown_up(point._replace(branches=through), budget)
+            points += _blown_up(point._replace(curves=through), plain, budget)
 
 
-def _crosses_axis(g: fmpq_mpoly) -> bool:
-    """Whether g = 0 is smooth and not tangent to x = 0."""
-    return not (g % X % Y**2).is_zero()
-
-
-def _blown_up(point: _Point, budget: Budget) -> Iterator[_Point]:
+def _blown_up(point: _Point, plain: Axis, budget: Budget) -> Iterator[_Point]:
     """The points of the new divisor, x = 0 in both charts, at which anything meets it."""
-    pulled_back = [g.compose(X, X * Y, A) for g, _ in point.branches]
-    if any(g.is_zero() for g in pulled_back):
+    pulled_back = {i: g.compose(X, X * Y, A) for i, g in point.curves.items()}
+    if any(g.is_zero() for g in pulled_back.values()):
         raise _PrecisionLost
-    orders = [_axis_orders(g)[0] for g in pulled_back]
-    precision = point.precision - max(orders)
+    orders = {i: _axis_orders(g)[0] for i, g in pulled_back.items()}
+    precision = point.precision - max(orders.values())
     if precision < 2:
         raise _PrecisionLost
-    powers = [power for _, power in point.branches]
     x_axis, y_axis = point.axes
-    order = x_axis.order + y_axis.order + sum(k * power for k, power in zip(orders, powers))
-    divisor = Divisor(order, x_axis.cost + y_axis.cost)
+    inherited = enumerate(map(add, x_axis.orders, y_axis.orders))
+    divisor = Axis(tuple(k + orders.get(i, 0) for i, k in inherited), x_axis.cost + y_axis.cost)
 
-    def strict(images: list[fmpq_mpoly]) -> list[fmpq_mpoly]:
-        return [g / X**k % X**precision for g, k in zip(images, orders)]
+    def strict(images: dict[int, fmpq_mpoly]) -> dict[int, fmpq_mpoly]:
+        return {i: g / X ** orders[i] % X**precision for i, g in images.items()}
 
     first = strict(pulled_back)
-    second = strict([g.compose(X * Y, X, A) for g, _ in point.branches])
-    yield _Point(point.modulus, list(zip(first, powers)), (divisor, y_axis), precision)
-    yield _Point(point.modulus, list(zip(second, powers)), (divisor, x_axis), precision)
+    yield _Point(point.modulus, first, (divisor, y_axis), precision)
 
-    tangents = product(g % X for g in first) % point.modulus
+    tangents = product(g % X for g in first.values()) % point.modulus
+    vertical = tangents.degrees()[1] < sum(orders.values())  # else no curve enters the other chart
+    second = {i: g.compose(X * Y, X, A) for i, g in point.curves.items() if vertical}
+    yield _Point(point.modulus, strict(second), (divisor, x_axis), precision)
+
     for root in real_roots(tangents / Y ** _axis_orders(tangents)[1], point.modulus, budget):
-        needed = precision if root.multiplicity > 1 else 2  # a simple root is a normal crossing
-        moved = [root.moved_to_origin(g % X**needed, budget) % Y**needed for g in first]
-        yield _Point(root.modulus, list(zip(moved, powers)), (divisor, _PLAIN_AXIS), needed)
+        kept = precision if root.multiplicity > 1 else 2  # a simple root is a normal crossing
+        moved = {i: root.moved_to_origin(g % X**kept, budget) % Y**kept for i, g in first.items()}
+        yield _Point(root.modulus, moved, (divisor, plain), kept)

@@ -22,6 +22,16 @@ class Facet(NamedTuple):
     members: int
 
 
+class Cone(NamedTuple):
+    """The normals of a face are the positive combinations of `rays`, those of its facets."""
+
+    rays: tuple[tuple[int, ...], ...]
+
+    @property
+    def normal(self) -> tuple[int, ...]:
+        return tuple(map(sum, zip(*self.rays)))
+
+
 def facets_of(points: Sequence[Exponents], budget: Budget) -> list[Facet]:
     """By the double description method: whole numbers throughout, adding one point at a time."""
     size = len(points[0])
@@ -53,8 +63,8 @@ def facets_of(points: Sequence[Exponents], budget: Budget) -> list[Facet]:
     return [facet for facet in facets if any(facet.normal)]
 
 
-def doubtful_faces(g: fmpq_mpoly, budget: Budget) -> Iterator[tuple[int, ...]]:
-    """A normal of each compact face whose polynomial might vanish on the torus, largest first.
+def doubtful_faces(g: fmpq_mpoly, budget: Budget) -> Iterator[Cone]:
+    """The cone of each compact face whose polynomial might vanish on the torus, largest first.
 
     Left out are vertices, and faces whose terms are all squares of one sign.
     """
@@ -78,5 +88,5 @@ def doubtful_faces(g: fmpq_mpoly, budget: Budget) -> Iterator[tuple[int, ...]]:
         _, members = heapq.heappop(waiting)
         if members % 2**size == 0:
             around = (facet.normal for facet in facets if facet.members & members == members)
-            yield tuple(map(sum, zip(*around)))
+            yield Cone(tuple(around))
         visit_subfaces(members)

@@ -1,8 +1,10 @@
 """A polynomial with rational coefficients, as a plain value."""
 
 import operator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -11,10 +13,8 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from explorer.arrays import Floats
 
 Exponents = tuple[int, ...]
-# A variable's position, a number, or (operation, left, right) with a whole `right` after "^".
-Formula = int | Fraction | tuple[str, Any, Any]
-
-_OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+# A variable's position, a number, ("+" or "*", *operands), ("-", operand) or ("^", base, power).
+Formula = int | Fraction | tuple[Any, ...]
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Polynomial:
         points = np.asarray(points, dtype=float)
         values = np.zeros(points.shape[1:])
         if self.formula is not None:
-            return values + _follow(self.formula, points)
+            return values + follow(self.formula, points, float)
         for exponents, coefficient in self.terms:
             term = float(coefficient)
             for coordinate, exponent in zip(points, exponents):
@@ -70,20 +70,24 @@ def as_fmpq(number: Fraction | int) -> fmpq:
     return fmpq(number.numerator, number.denominator)
 
 
-def _follow(formula: Formula, points: Floats) -> Any:
+def follow(formula: Formula, variables: Any, number: Callable[[Fraction], Any]) -> Any:
+    """The formula's value, in any arithmetic that `variables` and `number` supply."""
     if isinstance(formula, int):
-        return points[formula]
+        return variables[formula]
     if isinstance(formula, Fraction):
-        return float(formula)
-    operation, left, right = formula
+        return number(formula)
+    operation, *operands = formula
     if operation == "^":
-        return _power(_follow(left, points), right)
-    return _OPERATIONS[operation](_follow(left, points), _follow(right, points))
+        return _power(follow(operands[0], variables, number), operands[1])
+    values = (follow(operand, variables, number) for operand in operands)
+    if operation == "-":
+        return -next(values)
+    return reduce(operator.add if operation == "+" else operator.mul, values)
 
 
 def _power(base: Any, exponent: int) -> Any:
     """By squaring: NumPy's general power is many times slower for negative bases."""
     if exponent <= 1:
-        return base if exponent else 1.0
+        return base if exponent else base**0
     half = _power(base, exponent // 2)
     return half * half * base if exponent % 2 else half * half

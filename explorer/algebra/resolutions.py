@@ -1,8 +1,8 @@
 """Cases in which a resolution of singularities is known outright. Each gives None elsewhere."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
-from math import lcm
 
 from flint import fmpq_mat, fmpq_mpoly
 
@@ -16,12 +16,13 @@ from explorer.algebra.operations import (
     undominated,
     weighted_degree,
 )
-from explorer.algebra.plane import resolve_point
+from explorer.algebra.plane import Corner, resolve_point
 from explorer.algebra.poles import Crossing, Divisor, Threshold, leading_pole
 from explorer.algebra.polyhedron import doubtful_faces
 from explorer.algebra.polynomial import exponents_of
 from explorer.algebra.roots import RATIONALS, X, Y
-from explorer.algebra.zeros import any_proved, has_torus_zero, is_definite, is_smooth_on_torus
+from explorer.algebra.toric import toric_threshold
+from explorer.algebra.zeros import any_proved, has_torus_zero, is_definite
 
 
 def by_smooth_factors(germ: Germ, budget: Budget) -> Threshold | None:
@@ -44,9 +45,9 @@ def by_smooth_factors(germ: Germ, budget: Budget) -> Threshold | None:
 def by_plane_blow_ups(germ: Germ, budget: Budget) -> Threshold | None:
     if len(germ.costs) != 2:
         return None
-    branches = [(in_plane(g, (0, 1)), power) for g, power in germ.factors]
+    curves = [in_plane(g, (0, 1)) for g, _ in germ.factors]
     return leading_pole(
-        resolve_point(branches, germ.costs, RATIONALS, budget),
+        _crossings(germ, resolve_point(curves, germ.costs, RATIONALS, budget)),
         f"{germ} has two variables: it is resolved by blowing up points, "
         "and moving each real root of the leading form to the origin.",
     )
@@ -58,7 +59,7 @@ def newton_condition(f: fmpq_mpoly, budget: Budget) -> bool | None:
     if is_definite(outline):
         return True
     try:
-        faces = (initial_form(outline, normal) for normal in doubtful_faces(outline, budget))
+        faces = (initial_form(outline, cone.normal) for cone in doubtful_faces(outline, budget))
         vanishes = any_proved(has_torus_zero(face, budget) for face in faces)
     except TooHard:
         return None
@@ -66,52 +67,20 @@ def newton_condition(f: fmpq_mpoly, budget: Budget) -> bool | None:
 
 
 def by_newton_polyhedron(germ: Germ, budget: Budget) -> Threshold | None:
-    """Varchenko's toric resolution, for faces whose polynomials have only simple torus zeros.
-
-    Its divisors give the Newton value. A factor g^k with such zeros adds the pole 1/k, which
-    meets the leading divisors if a face inside the one that the diagonal hits has the zeros.
-    """
-    vanishing: list[tuple[int, tuple[int, ...]]] = []
-    for normal in () if is_definite(germ.outline) else doubtful_faces(germ.outline, budget):
-        forms = [(initial_form(g, normal), power) for g, power in germ.factors]
-        verdicts = [has_torus_zero(form, budget) for form, _ in forms]
-        with_zeros = [form for form, verdict in zip(forms, verdicts) if verdict]
-        if None in verdicts:
-            return None
-        if with_zeros and not is_smooth_on_torus(product(g for g, _ in with_zeros), budget):
-            return None
-        vanishing += [(power, normal) for _, power in with_zeros]
-
-    value, multiplicity = germ.program.value, germ.program.multiplicity
-    odd = any(power % 2 for g, power in germ.factors if len(g) == 1)
-    if not vanishing:
-        step = f"No face polynomial of {germ} vanishes on the torus: its Newton value is exact."
-        return Threshold(value, multiplicity, True, odd, (step,))
-    highest = max(power for power, _ in vanishing)
-    pole = Fraction(1, highest)
-    if pole < value:
-        value, multiplicity = pole, 1
-    elif pole == value:
-        multiplicity += any(k == highest and _is_hit(germ, normal) for k, normal in vanishing)
+    pieces, powers = zip(*germ.factors)
+    found = toric_threshold(pieces, [powers], germ.costs, germ.program, budget)
     step = (
-        f"The factors of {germ} have only simple zeros on its faces. "
-        f"These add {pole} as a rival to the Newton value {germ.program.value}."
+        f"The factors of {germ} have at most simple zeros on the faces of its Newton polyhedron, "
+        "so a toric change makes it a monomial."
     )
-    return Threshold(value, multiplicity, True, odd or any(k % 2 for k, _ in vanishing), (step,))
-
-
-def _is_hit(germ: Germ, normal: tuple[int, ...]) -> bool:
-    """Whether the face of this normal lies in the face that the diagonal hits."""
-    scale = lcm(*(x.denominator for x in germ.program.minimiser))
-    hit = initial_form(germ.outline, [int(x * scale) for x in germ.program.minimiser])
-    return set(exponents_of(initial_form(germ.outline, normal))) <= set(exponents_of(hit))
+    return found and replace(found, steps=(step,))
 
 
 def by_polar_coordinates(germ: Germ, budget: Budget) -> Threshold | None:
     """A quasi-homogeneous f in three variables is a power of the radius times a plane curve."""
     if len(germ.costs) != 3:
         return None
-    for normal in doubtful_faces(germ.outline, budget):
+    for normal in (cone.normal for cone in doubtful_faces(germ.outline, budget)):
         if all(initial_form(g, normal) == g for g, _ in germ.factors):
             degree = sum(k * weighted_degree(exponents_of(g)[0], normal) for g, k in germ.factors)
             radius = Divisor(degree, sum((w * c for w, c in zip(normal, germ.costs)), Fraction(0)))
@@ -128,16 +97,22 @@ def _slice_crossings(germ: Germ, fixed: int, side: int, budget: Budget) -> Itera
     """Every kind of crossing in the plane where the variable `fixed` equals `side`."""
     free = [j for j in range(3) if j != fixed]
     costs = [germ.costs[j] for j in free]
-    branches = [(in_plane(g.subs({fixed: side}), free), power) for g, power in germ.factors]
-    yield from resolve_point(branches, costs, RATIONALS, budget)
-    for g, power in branches:
+    curves = [in_plane(g.subs({fixed: side}), free) for g, _ in germ.factors]
+    yield from _crossings(germ, resolve_point(curves, costs, RATIONALS, budget))
+    for g, (_, power) in zip(curves, germ.factors):
         if has_real_arc(g / g.term_content(), budget):
             yield (Divisor(power, Fraction(1)),)
-    curve = product(g for g, _ in branches)
+    union = product(curves)
     for axis, cost in zip((X, Y), costs):
-        if cost != 1 and not (curve % axis).is_zero():
-            curve = curve * axis
-    for point in singular_points(curve, budget):
-        moved = [(point.moved_to_origin(g, budget), power) for g, power in branches]
+        if cost != 1 and not (union % axis).is_zero():
+            union = union * axis
+    for point in singular_points(union, budget):
+        moved = [point.moved_to_origin(g, budget) for g in curves]
         local_costs = [cost if on else Fraction(1) for cost, on in zip(costs, point.on_axes)]
-        yield from resolve_point(moved, local_costs, point.y.modulus, budget)
+        yield from _crossings(germ, resolve_point(moved, local_costs, point.y.modulus, budget))
+
+
+def _crossings(germ: Germ, corners: set[Corner]) -> Iterator[Crossing]:
+    powers = [power for _, power in germ.factors]
+    for corner in corners:
+        yield tuple(Divisor(weighted_degree(axis.orders, powers), axis.cost) for axis in corner)

@@ -46,7 +46,7 @@ def best_shift(germ: Germ, budget: Budget) -> Shift | None:
 
 def _normals(germ: Germ, budget: Budget) -> Iterator[tuple[int, ...]]:
     yield (1,) * len(germ.costs)
-    yield from islice(doubtful_faces(germ.outline, budget), _MAX_FACES)
+    yield from (cone.normal for cone in islice(doubtful_faces(germ.outline, budget), _MAX_FACES))
 
 
 def _offsets(

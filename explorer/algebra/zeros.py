@@ -4,9 +4,10 @@ True and False are proved. None means that neither proof was found.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import combinations
-from operator import add
+from math import log
+from operator import add, sub
 
 import numpy as np
 from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpz_mat
@@ -75,23 +76,16 @@ def has_torus_zero(g: fmpq_mpoly, budget: Budget) -> bool | None:
     return any_proved(_factor_has_zero(h, budget) for h, _ in factors if len(h) > 1)
 
 
-def is_smooth_on_torus(g: fmpq_mpoly, budget: Budget) -> bool:
-    """Whether it is shown that g and its gradient have no common real zero on the torus."""
-    budget.check()
-    g /= g.term_content()
-    # At such a zero the terms' values would be an affine relation among all the exponents.
-    echelon, rank = fmpq_mat([[1, *powers] for powers in exponents_of(g)]).transpose().rref()
-    if any(sum(entry != 0 for entry in row) == 1 for row in echelon.tolist()[:rank]):
-        return True
-    if slices := _slices(g):
-        return all(is_smooth_on_torus(h, budget) for h in slices)
-    variables = used_variables(g)
-    factors = irreducible_factors(g, budget)
-    if len(variables) == 1:
-        return not any(power > 1 and has_torus_zero(h, budget) for h, power in factors)
-    if len(variables) > 2 or any(power > 1 for _, power in factors):
-        return False
-    return all(any(point.on_axes) for point in singular_points(in_plane(g, variables), budget))
+def slices_of(system: Sequence[fmpq_mpoly]) -> list[list[fmpq_mpoly]]:
+    """The system at x_j = ±1, if it is quasi-homogeneous in a way that scales any x_j to that."""
+    offsets = [list(map(sub, p, points[0])) for points in map(exponents_of, system) for p in points]
+    rank = fmpz_mat(offsets).rank()
+    degrees = [max(column) for column in zip(*(g.degrees() for g in system))]
+    for j in sorted((j for j, degree in enumerate(degrees) if degree), key=lambda j: -degrees[j]):
+        if fmpz_mat([row[:j] + row[j + 1 :] for row in offsets]).rank() == rank:
+            plus, minus = ([g.subs({j: side}) for g in system] for side in (1, -1))
+            return [plus] if all(g in (h, -h) for g, h in zip(plus, minus)) else [plus, minus]
+    return []
 
 
 def changes_sign_at_origin(g: fmpq_mpoly) -> bool:
@@ -115,24 +109,13 @@ def _factor_has_zero(g: fmpq_mpoly, budget: Budget) -> bool | None:
         return False
     if _lowest_sample(g * lowest_sign(g)) <= 0:
         return True
-    if slices := _slices(g):
-        return any_proved(has_torus_zero(h, budget) for h in slices)
+    if slices := slices_of([g]):
+        return any_proved(has_torus_zero(h, budget) for (h,) in slices)
     if len(variables) == 2:
         curve = in_plane(g, variables)
         isolated = (not any(point.on_axes) for point in singular_points(curve, budget))
         return has_real_arc(curve, budget) or any(isolated)
     return False if _polya_shows_no_zero(g, budget) else None
-
-
-def _slices(g: fmpq_mpoly) -> list[fmpq_mpoly]:
-    """g at x_j = ±1, if g is quasi-homogeneous in a way that scales any x_j ≠ 0 to that."""
-    exponents = exponents_of(g)
-    rank = fmpz_mat([[1, *powers] for powers in exponents]).rank()
-    for j in sorted(used_variables(g), key=lambda j: -g.degrees()[j]):
-        if fmpz_mat([[1, *powers[:j], *powers[j + 1 :]] for powers in exponents]).rank() == rank:
-            plus, minus = g.subs({j: 1}), g.subs({j: -1})
-            return [plus] if minus in (plus, -plus) else [plus, minus]
-    return []
 
 
 def _lowest_sample(g: fmpq_mpoly) -> fmpq:
@@ -142,10 +125,11 @@ def _lowest_sample(g: fmpq_mpoly) -> fmpq:
     sixteenths = np.ceil(16 * np.exp(rng.normal(size=shape) * np.linspace(0, 2, _SAMPLES)))
     negative = rng.integers(2, size=shape)
     exponents = np.array(exponents_of(g))
-    coefficients = np.array([float(c) for c in g.coeffs()])[:, None]
-    log_sizes = exponents @ np.log(sixteenths / 16) + np.log(np.abs(coefficients))
+    signs = np.array([[1 if c > 0 else -1] for c in g.coeffs()])
+    log_coefficients = np.array([[log(abs(int(c.p))) - log(int(c.q))] for c in g.coeffs()])
+    log_sizes = exponents @ np.log(sixteenths / 16) + log_coefficients
     sizes = np.exp(log_sizes - log_sizes.max(axis=0))
-    values = (np.sign(coefficients) * (1 - 2 * (exponents @ negative % 2)) * sizes).sum(axis=0)
+    values = (signs * (1 - 2 * (exponents @ negative % 2)) * sizes).sum(axis=0)
     best = np.argmin(values / sizes.sum(axis=0))
     return g(*(fmpq(int(k), 16) for k in (sixteenths * (1 - 2 * negative))[:, best]))
 
