@@ -9,7 +9,9 @@ if TYPE_CHECKING:
     from explorer.data.fitting import fit as fit
     from explorer.data.reading import read_table as read_table
     from explorer.data.table import Table as Table
+    from explorer.integral.curve import evidence as evidence
     from explorer.naive_bayes.model import NaiveBayes as NaiveBayes
+    from explorer.naive_bayes.penalty import penalty as penalty
     from explorer.trees.model import MarkovTree as MarkovTree
     from explorer.trees.penalty import tree_penalty as tree_penalty
 
@@ -21,6 +23,8 @@ _HOMES = {
     "read_table": "data.reading",
     "Table": "data.table",
     "NaiveBayes": "naive_bayes.model",
+    "penalty": "naive_bayes.penalty",
+    "evidence": "integral.curve",
     "MarkovTree": "trees.model",
     "tree_penalty": "trees.penalty",
 }

@@ -16,8 +16,6 @@ from explorer.integral.likelihood import Likelihood, moments
 from explorer.integral.mixture import ChartMixture
 from explorer.integral.pivot import FULL_DEPTH, first_guess, pivot_parameters
 
-TUNE = dict(bonus=1.5, rep=2, chunk=2**16, lv=0.5, c=20)
-
 
 class BlowUp:
     """The proposal for a likelihood at each of `sizes`, started from a best-fitting (a, b, t).
@@ -43,19 +41,22 @@ class BlowUp:
         sigma = np.sqrt(x * (1 - x))
         between = np.abs(self.covariance * (1 - np.eye(n)))[..., None]
         correlation = (between / (sigma[:, None] * sigma)).max(axis=(0, 1))
-        level = np.minimum(correlation + TUNE["lv"] / np.sqrt(sizes), 0.5)
+        # A·B is near the strongest correlation, or near the weakest that N rows could reveal.
+        level = np.minimum(correlation + 0.8 ** (min(n, 12) - 3) / np.sqrt(sizes), 0.4)
 
+        # A feature seen in a few rows only makes a poor pivot, so its σ is raised.
         # A larger chart for the strongest feature keeps a narrow peak clear of the chart's walls.
-        self.units = np.sqrt(sigma**2 + TUNE["c"] / sizes)
+        self.units = np.sqrt(sigma**2 + 20 / sizes)
         strongest = (np.abs(a - b)[:, None] / self.units).argmax(axis=0)
-        self.units[strongest, rows] /= TUNE["bonus"]
+        self.units[strongest, rows] /= 1.5
         self.depth = self._depth(between, sigma) if in_model else np.full(x.shape, FULL_DEPTH)
 
         self.conditionals = [Conditional(likelihood, p) for p in range(n)]
         best = np.concatenate([a, b, [t]])
         means, covariances = first_guess(likelihood, sizes, best, x, level, self.depth)
-        weights = np.full(means.shape[1:], 0.7 / (4 * n))
-        weights[rows, strongest, 0] += 0.3
+        weights = np.tile(np.array([0.1, 0.35, 0.35, 0.2, 0]) / n, (len(sizes), n, 1))
+        weights[rows, strongest, 0] += np.clip(sizes * correlation**2 / 20, 0.1, 0.7)
+        weights /= weights.sum(axis=(1, 2), keepdims=True)
         self.mixture = ChartMixture(weights, means, covariances)
 
     def draw(self, rows: Integers, uniforms: Floats, rng: np.random.Generator) -> Iterator[Draws]:
@@ -67,10 +68,10 @@ class BlowUp:
         log_density = drawn.log_density.ravel() - np.log(2 * jacobian)
 
         # A point's draws lie one in each stratum of every coordinate.
-        repeats = TUNE["rep"]
+        repeats = 2 if n <= 4 else 4
         strata = rng.permuted(np.tile(np.arange(repeats) / repeats, (2 * n - 2, 1)), axis=1)
         inner = (uniforms[4:, None] + strata[..., None]) % 1
-        piece = max(64, TUNE["chunk"] // n**2)
+        piece = max(64, 2**16 // n**2)
         for p, conditional in enumerate(self.conditionals):
             in_chart = np.flatnonzero(drawn.charts == p)
             ratios = np.delete(self.units / self.units[p], p, axis=0)

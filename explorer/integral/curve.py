@@ -6,6 +6,7 @@ from numbers import Real
 from operator import mul
 
 import numpy as np
+from scipy.special import softmax
 
 from explorer.arguments import (
     Links,
@@ -17,7 +18,7 @@ from explorer.arguments import (
 )
 from explorer.arrays import Floats
 from explorer.integral.blowup import BlowUp
-from explorer.integral.importance import integrate
+from explorer.integral.importance import integrate, weighted_draws
 from explorer.integral.likelihood import TableLikelihood
 from explorer.integral.record import Evidence
 from explorer.integral.unlinked import unlinked_evidence
@@ -26,7 +27,7 @@ from explorer.naive_bayes.model import NaiveBayes, checked_truth
 MAX_SIZE = 1e12
 MAX_SIZES = 1000
 SIZES = tuple(10 ** (half / 2) for half in range(25))
-TOLERANCE = 0.03
+TOLERANCE = 0.025
 
 
 def evidence(
@@ -53,6 +54,25 @@ def evidence(
     if linked:
         parts.append(integrate(_proposal(truth.marginal(linked), counts), *settings))
     return reduce(mul, parts)
+
+
+def posterior_draws(
+    truth: NaiveBayes, size: float, class_prior: float = 1, count: int = 1500, seed: int = 0
+) -> tuple[Floats, Floats, Floats]:
+    """a and b as (n, count), and t: the sampler's own weighted draws, resampled to equal weights."""
+    proposal = _proposal(truth, _checked_sizes([size]))
+    integrate(proposal, class_prior, TOLERANCE, seed)
+    rng = np.random.default_rng(seed)
+    pieces = [
+        np.vstack([d.a, d.b, np.broadcast_to(d.t, log_weights.shape)[None], log_weights[None]])
+        for d, log_weights, _ in weighted_draws(proposal, np.array([0]), 4096, class_prior, rng)
+    ]
+    *parameters, log_weights = np.concatenate(pieces, axis=-1).reshape(2 * truth.n + 2, -1)
+    levels = (np.arange(count) + rng.random()) / count
+    chosen = np.array(parameters)[:, np.searchsorted(softmax(log_weights).cumsum()[:-1], levels)]
+    a, b, t = chosen[: truth.n], chosen[truth.n : -1], chosen[-1]
+    swapped = rng.random(count) < 0.5
+    return np.where(swapped, b, a), np.where(swapped, a, b), np.where(swapped, 1 - t, t)
 
 
 def _proposal(truth: NaiveBayes, sizes: Floats) -> BlowUp:

@@ -12,15 +12,17 @@ from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
-from scipy.special import betaln
 from scipy.stats import qmc
 
 from explorer.arrays import Floats, Integers
 from explorer.integral.likelihood import Likelihood, cache_sized
 from explorer.integral.record import Evidence
+from explorer.naive_bayes.model import log_class_prior
 
-TUNE = dict(counts=(128, 512, 512, 1024, 1024, 2048, 2048, 4096, 4096, 8192, 8192, 16384, 16384), blocks=16, poor=0.1, rep=2, prep=1)
-STATS = []
+_BLOCKS = 16
+_PILOT = 128
+# Later batches, as multiples of the first that counts.
+_GROWTH = (1, 1, 2, 2, 4, 4, 8, 8, 16, 16, 32, 32)
 
 
 @dataclass(frozen=True)
@@ -55,18 +57,19 @@ def integrate(proposal: Proposal, class_prior: float, tolerance: float, seed: in
     """The evidence at each of the proposal's sizes, under t ~ Beta(class_prior, class_prior)."""
     sizes, rng = proposal.sizes, np.random.default_rng(seed)
     rows = np.arange(len(sizes))
-    B = TUNE["blocks"]
+    unit = 512 if tolerance < 0.1 else _PILOT
     # Block sums of the weights and of weight × N·K, in units of exp(shift).
-    sums = np.zeros((2, len(sizes), B))
+    sums = np.zeros((2, len(sizes), _BLOCKS))
     shift, counted = np.zeros((2, len(sizes)))
     restart = np.ones(len(sizes), dtype=bool)
-    for batch, count in enumerate(TUNE["counts"]):
-        STATS.append(("f", len(rows), count))
+    for batch, count in enumerate([_PILOT, *(unit * factor for factor in _GROWTH)]):
         log_weights, losses = _weigh_points(proposal, rows, count, class_prior, rng)
         shift[rows[restart]], counted[rows[restart]] = -np.inf, 0
         top = log_weights.max(axis=1)
         weights = np.exp(log_weights - top[:, None])
-        blocks = np.array([weights, weights * losses]).reshape(2, len(rows), B, -1).sum(axis=3)
+        blocks = (
+            np.array([weights, weights * losses]).reshape(2, len(rows), _BLOCKS, -1).sum(axis=3)
+        )
         joint = np.maximum(shift[rows], top)
         sums[:, rows] *= np.exp(shift[rows] - joint)[:, None]
         sums[:, rows] += blocks * np.exp(top - joint)[:, None]
@@ -74,7 +77,8 @@ def integrate(proposal: Proposal, class_prior: float, tolerance: float, seed: in
         counted[rows] += count
 
         weights /= weights.sum(axis=1, keepdims=True)
-        restart = (batch == 0) | ((1 / (weights**2).sum(axis=1) < TUNE["poor"] * count) & (batch < 4))
+        efficiency = 1 / (count * (weights**2).sum(axis=1))
+        restart = (batch == 0) | ((efficiency < 0.05) & (batch < 4))
         unfinished = restart | (_relative_error(sums[0, rows], sums[0, rows]) > tolerance)
         if not unfinished.any():
             break
@@ -119,13 +123,16 @@ def weighted_draws(
     sizes = proposal.sizes[rows]
     for draws in proposal.draw(rows, (shifted + 0.5) / 2**30, rng):
         loss = sizes[draws.slots // count] * _divergence(proposal.likelihood, draws)
-        log_prior = (class_prior - 1) * np.log(draws.t * (1 - draws.t))
-        yield draws, log_prior - betaln(class_prior, class_prior) - draws.log_density - loss, loss
+        yield draws, log_class_prior(draws.t, class_prior) - draws.log_density - loss, loss
 
 
 def _divergence(likelihood: Likelihood, draws: Draws) -> Floats:
     n, *shape = draws.a.shape
-    a, b, t = draws.a.reshape(n, -1), draws.b.reshape(n, -1), np.broadcast_to(draws.t, shape).ravel()
+    a, b, t = (
+        draws.a.reshape(n, -1),
+        draws.b.reshape(n, -1),
+        np.broadcast_to(draws.t, shape).ravel(),
+    )
     parts = [likelihood.divergence(a[:, s], b[:, s], t[s]) for s in cache_sized(likelihood, len(t))]
     return np.concatenate(parts).reshape(shape)
 

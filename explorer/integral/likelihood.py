@@ -51,7 +51,7 @@ class TableLikelihood:
 
 def cache_sized(likelihood: Likelihood, count: int) -> list[slice]:
     """Slices of `count` draws, short enough that their tables stay in the processor's cache."""
-    length = max(16, 2**15 // len(likelihood.shares))
+    length = max(64, 2**15 // len(likelihood.shares))
     return [slice(start, start + length) for start in range(0, count, length)]
 
 

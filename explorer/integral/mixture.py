@@ -12,7 +12,8 @@ from explorer.arrays import Floats, Integers
 from explorer.integral.logistic import LOGISTIC_SCALE
 from explorer.integral.triangular import cholesky, solve_lower
 
-TUNE = dict(wide=0.04, old=5, infl=1.05)
+_WIDE_SHARE = 0.04
+_MEMORY = 5  # the old values count as this many draws
 
 
 @dataclass(frozen=True)
@@ -37,10 +38,10 @@ class ChartMixture:
         count = uniforms.shape[1]
         _, charts, components = self.weights.shape
         weights = self.weights[rows]
-        weights[..., :-1] *= (1 - TUNE["wide"]) / weights[..., :-1].sum(axis=(1, 2), keepdims=True)
-        weights[..., -1] = TUNE["wide"] / charts
+        weights[..., :-1] *= (1 - _WIDE_SHARE) / weights[..., :-1].sum(axis=(1, 2), keepdims=True)
+        weights[..., -1] = _WIDE_SHARE / charts
         means = self.means[:, rows].reshape(3, -1)
-        spread = (LOGISTIC_SCALE * TUNE["infl"]) * cholesky(self.covariances[:, :, rows].reshape(3, 3, -1))
+        spread = 1.05 * LOGISTIC_SCALE * cholesky(self.covariances[:, :, rows].reshape(3, 3, -1))
         whitening = solve_lower(spread, np.eye(3)[:, :, None] + np.zeros_like(spread))
         heights = weights.ravel() / (spread[0, 0] * spread[1, 1] * spread[2, 2])
 
@@ -77,13 +78,13 @@ class ChartMixture:
         sums = sums.transpose(2, 0, 1).reshape(4, 4, len(rows), charts, components) * effective
 
         old = self.means[:, rows] - centre[..., None]
-        count = sums[0, 0] + TUNE["old"]
-        mean = (sums[0, 1:] + TUNE["old"] * old) / count
-        squares = sums[1:, 1:] + TUNE["old"] * (self.covariances[:, :, rows] + old[:, None] * old)
+        count = sums[0, 0] + _MEMORY
+        mean = (sums[0, 1:] + _MEMORY * old) / count
+        squares = sums[1:, 1:] + _MEMORY * (self.covariances[:, :, rows] + old[:, None] * old)
         covariance = squares / count - mean[:, None] * mean
         # A component far from the centre would lose a narrow variance to rounding.
         moved = sums[0, 0] > 1e-3
         moved[..., -1] = False
         self.means[:, rows] = np.where(moved, mean + centre[..., None], self.means[:, rows])
         self.covariances[:, :, rows] = np.where(moved, covariance, self.covariances[:, :, rows])
-        self.weights[rows] = (sums[0, 0] + TUNE["old"] * self.weights[rows]) / (effective + TUNE["old"])
+        self.weights[rows] = (sums[0, 0] + _MEMORY * self.weights[rows]) / (effective + _MEMORY)

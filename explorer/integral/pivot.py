@@ -19,10 +19,11 @@ from explorer.integral.triangular import cholesky, solve_lower
 
 # L stops here unless more is known. The prior has less than e⁻⁵⁰ of its mass beyond.
 FULL_DEPTH = 200.0
-TUNE = dict(s1=1.5, s2=1.2, s3=0.8, lv=0.5)
 
 
-def pivot_parameters(points: Floats, depth: Floats) -> tuple[Floats, Floats, Floats, Floats, Floats]:
+def pivot_parameters(
+    points: Floats, depth: Floats
+) -> tuple[Floats, Floats, Floats, Floats, Floats]:
     """a, b, t, |a − b| and the Jacobian ∂(a, b, t)/∂(coordinates) at (3, M) points.
 
     Class 1 comes out as the smaller, because t is more precise near 0 than near 1.
@@ -55,11 +56,11 @@ def first_guess(
     deviations[0] = 1 / np.sqrt((sizes + 1) * x * (1 - x)).T[..., None]
     length = np.minimum(-np.log(level), 0.8 * depth).T
     means[1] = logit(length / depth.T)[..., None]
-    deviations[1] = np.minimum(TUNE["s1"] / (length * (1 - length / depth.T)), 1.3)[..., None]
-    means[2] = np.log(1 + length)[..., None] * [0, -1, 1, 0, 0]
-    deviations[2] = [0, TUNE["s2"], TUNE["s2"], TUNE["s3"], 3]
+    deviations[1] = np.minimum(1.3 / (length * (1 - length / depth.T)), 1.3)[..., None]
+    means[2] = np.log(1 + length * len(x) / 3)[..., None] * [0, -1, 1, 0, 0]
+    deviations[2] = [0, 1.3, 1.3, 1, 3]
     deviations[0, ..., -1] *= 1.5
-    deviations[1, ..., -1] = 2 * deviations[1, ..., -1] + 0.3
+    deviations[1, ..., -1] = 2 * deviations[1, ..., -1] + 0.4
     covariances = np.eye(3)[..., None, None, None] * deviations**2
     means[..., 0], covariances[..., 0] = _peak(*_laplace(likelihood, sizes, best), depth)
     return means, covariances
@@ -101,7 +102,9 @@ def _peak(point: Floats, deviations: Floats, depth: Floats) -> tuple[Floats, Flo
 
     # −ln A = ln(1 + odds against A), and likewise for B.
     against = np.array([(1 - high) / (1 - share), low / share]) / gap
-    dlog_against = np.array([dshare / (1 - share) - dhigh / (1 - high), dlow / low - dshare / share])
+    dlog_against = np.array(
+        [dshare / (1 - share) - dhigh / (1 - high), dlow / low - dshare / share]
+    )
     dlog_against -= (dhigh - dlow) / gap
     logs = np.log1p(against)
     dlogs = (against / (1 + against))[:, None] * dlog_against

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import xlogy
+from scipy.special import betaln, xlogy
 
 from explorer.arguments import checked_list, checked_number
 from explorer.arrays import Floats, binary_patterns
@@ -95,9 +95,14 @@ def checked_truth(truth: Any) -> NaiveBayes:
     return truth
 
 
+def log_class_prior(t: Floats | float, class_prior: float) -> Floats:
+    """The log density of t ~ Beta(α, α)."""
+    return (class_prior - 1) * (np.log(t) + np.log1p(-t)) - betaln(class_prior, class_prior)
+
+
 def product_table(means: Floats, weight: Floats) -> Floats:
     """weight · ∏ p^x (1 − p)^(1−x) for every pattern x: (n, …) means give (2ⁿ, …) cells."""
-    table = np.empty((2 ** len(means), *np.shape(weight)))
+    table = np.empty((2 ** len(means), *np.shape(weight)), dtype=means.dtype)
     table[0] = weight
     for done, mean in enumerate(means[::-1]):
         known = table[: 2**done]
@@ -108,6 +113,8 @@ def product_table(means: Floats, weight: Floats) -> Floats:
 
 def mixture_table(a: Floats, b: Floats, t: Floats) -> Floats:
     """θ(a, b, t) of Eq. 10, for one model or for many along the trailing axes."""
-    table = product_table(a, t)
-    table += product_table(b, 1 - t)
-    return table
+    # The table has rank 2 as a matrix over the first and the second half of the features.
+    means, shares, half = np.stack([a, b], axis=1), np.stack([t, 1 - t]), len(a) // 2
+    left = product_table(means[:half], shares)
+    right = product_table(means[half:], np.ones_like(shares))
+    return np.einsum("ic...,jc...->ij...", left, right).reshape(-1, *np.shape(t))

@@ -1,0 +1,147 @@
+"""The O(1) term C in ln I = N·f_Y − λ ln N + (m − 1) ln ln N + C + o(1).
+
+The paper gives it for regular points only (A.2). docs/mathematics.md derives the others.
+"""
+
+from decimal import Decimal, localcontext
+from itertools import permutations
+from math import log, pi
+
+import numpy as np
+from scipy.integrate import cumulative_trapezoid
+from scipy.special import betaln, expit, gammaln, log_expit, logsumexp, roots_sh_legendre
+from scipy.stats import multivariate_normal, qmc
+
+from explorer.arrays import Floats
+from explorer.naive_bayes.model import NaiveBayes, log_class_prior, mixture_table
+from explorer.naive_bayes.sheet import Sheet
+
+_HALF_LOG_2PI = log(2 * pi) / 2
+_NODES, _WEIGHTS = roots_sh_legendre(48)
+
+
+def asymptotic_constant(truth: NaiveBayes, links: tuple[int, ...], alpha: float) -> float | None:
+    """C for positive statistics and t ~ Beta(α, α), or None where none is derived."""
+    shared = [i for i in links if i in truth.links]
+    # Extreme parameters can leave the range of floats. That shows as a value that is not finite.
+    with np.errstate(all="ignore"):
+        log_sigma = np.log(truth.x * (1 - truth.x)) / 2
+        unlinked = np.delete(_HALF_LOG_2PI + log_sigma, links).sum()
+        if not links:
+            linked = 0.0
+        elif len(shared) >= 3:
+            linked = _regular(truth.marginal(links), alpha)
+        elif len(shared) == 2:
+            rest = [i for i in links if i not in shared]
+            linked = _type_1(truth.marginal(shared), log_sigma[rest], alpha)
+        else:
+            means = truth.x[list(links)]
+            linked = (_HALF_LOG_2PI + log_sigma[list(links)]).sum() + _type_2(means, alpha)
+    return float(unlinked + linked) if np.isfinite(unlinked + linked) else None
+
+
+def _regular(truth: NaiveBayes, alpha: float) -> float:
+    """Laplace's constant at both peaks, times the share of the Gaussian inside the cube."""
+    point = np.array([*truth.a, *truth.b, truth.t])
+    log_determinant, correlation = _fisher_summary(point)
+    border = np.flatnonzero((point == 0) | (point == 1))
+    inside = 1.0
+    if len(border):
+        inward = 1 - 2 * point[border]
+        covariance = correlation[np.ix_(border, border)] * np.outer(inward, inward)
+        origin = np.zeros(len(border))
+        inside = multivariate_normal.cdf(origin, cov=covariance, allow_singular=True, rng=0)
+    gaussian = len(point) * _HALF_LOG_2PI - log_determinant / 2
+    return float(gaussian + np.log(2 * inside) + log_class_prior(truth.t, alpha))
+
+
+def _fisher_summary(point: Floats) -> tuple[float, Floats]:
+    """ln det F and the correlations of F⁻¹.
+
+    At distance ε from a singular set, F has an eigenvalue of ε⁶. Floats would lose it.
+    """
+    n, size = len(point) // 2, len(point)
+    with localcontext(prec=200, traps=[]):
+        # θ is linear in each parameter, so a step of 1 gives its derivative.
+        steps = np.eye(size, size + 1, dtype=int).astype(object)
+        moved = np.array([[Decimal(value)] for value in point]) + steps
+        tables = mixture_table(moved[:n], moved[n:-1], moved[-1])
+        jacobian = tables[:, :-1] - tables[:, -1:]
+        matrix = jacobian.T @ (jacobian / tables[:, -1:])
+        determinant = Decimal(1)
+        for k in range(size):  # the sweep operator leaves −F⁻¹
+            pivot, column = matrix[k, k], matrix[:, k] / matrix[k, k]
+            determinant *= pivot
+            matrix -= np.outer(column, matrix[k])
+            matrix[k] = matrix[:, k] = column
+            matrix[k, k] = -1 / pivot
+        spread = np.array([(-variance).sqrt() for variance in matrix.diagonal()])
+        return float(determinant.ln()), (-matrix / np.outer(spread, spread)).astype(float)
+
+
+def _type_1(pair: NaiveBayes, log_sigma: Floats, alpha: float) -> float:
+    """Laplace's constant across the sheets, integrated along them.
+
+    The pair's table gives √∏Y. Each other linked feature gives σ²/√V, with V = Var P(c1 | pair).
+    """
+    sheet, table = Sheet.of(pair), pair.table()
+    d, (t, rest) = sheet.grid(_NODES)
+    # Cov(class, cell) from the central moments, which keeps its precision for weak links.
+    with_class = t * rest * np.array([d[1], d[0], (rest - t) * d[0] * d[1]])
+    to_cells = np.kron(*([[1 - x, -1], [x, 1]] for x in sheet.x))[:, 1:]
+    log_variance = np.log(np.tensordot(1 / table, np.tensordot(to_cells, with_class, 1) ** 2, 1))
+    density = log_class_prior(np.minimum(t, rest), alpha) - len(log_sigma) * log_variance / 2
+    along = logsumexp(density, b=np.outer(_WEIGHTS, _WEIGHTS) * np.diff(sheet.log_ranges).prod())
+    across = (3 + 2 * len(log_sigma)) * _HALF_LOG_2PI + np.log(table).sum() / 2
+    return float(log(2) + along + across + 2 * log_sigma.sum())
+
+
+def _type_2(means: Floats, alpha: float) -> float:
+    """What the class adds to the constant of independent features with these means."""
+    n = len(means)
+    if n == 1:  # the prior density of x, which is the mean length of the range of d
+        z, step = np.linspace(-200, 200, 20001, retstep=True)
+        length = 2 * np.minimum(means[0] / expit(z), (1 - means[0]) / expit(-z))
+        density = alpha * (log_expit(z) + log_expit(-z)) - betaln(alpha, alpha)
+        return float(logsumexp(density, b=length * step))
+    if n == 2 and alpha == 1:
+        return _HALF_LOG_2PI - log(2) + float(np.log(means * (1 - means)).sum()) / 2
+    if alpha >= n / 2:
+        return np.nan
+    # On both planes K ≈ t²χ²/2, and the integral over t is a Gamma function.
+    over_t = alpha / 2 * log(2) + gammaln(alpha / 2) - betaln(alpha, alpha)
+    return float(over_t + np.log(_plane_integral(means, alpha)))
+
+
+def _plane_integral(means: Floats, alpha: float) -> float:
+    """∫ χ^(−α) da over the cube, where χ² = ∏(1 + δ²) − 1 − Σδ² and δ = (a − γ)/σ.
+
+    Each |δ| is replaced by its mass under (1 + δ²)^(−α/2), which removes the tails. Blowing up at
+    the largest mass and then the second largest removes the poles. Sobol points do the rest.
+    """
+    n, sigma = len(means), np.sqrt(means * (1 - means))
+    near, far = np.sort([means / sigma, (1 - means) / sigma], axis=0)
+    grid = np.sinh(np.linspace(0, np.arcsinh(far), 2000)).T
+    sides = 1 + np.clip((near[:, None] - grid) / np.gradient(grid, axis=1) + 0.5, 0, 1)
+    masses = cumulative_trapezoid(sides * (1 + grid**2) ** (-alpha / 2), grid, initial=0)
+    ends = masses[:, -1:]
+
+    uniforms = qmc.Sobol(n, rng=0).random(2048).T
+    powers = np.minimum([[n - 2 * alpha], [n - 1 - alpha]], 1)
+    # The weighted integrand is constant near 0, so the floor costs nothing.
+    levels = np.maximum(uniforms[:2] ** (1 / powers), 1e-9)
+    stretch = (levels ** (1 - powers) / powers).prod(axis=0)
+    total = 0.0
+    for first, second in permutations(range(n), 2):
+        order = [first, second, *(i for i in range(n) if i not in (first, second))]
+        limits = np.empty_like(uniforms)
+        limits[0] = ends[first]
+        limits[1] = np.minimum(limits[0] * levels[0], ends[second])
+        limits[2:] = np.minimum(limits[1] * levels[1], ends[order[2:]])
+        chi_squared = product = 0.0  # product is ∏(1 + δ²) − 1 so far
+        for i, mass in zip(order, limits * np.vstack([levels, uniforms[2:]])):
+            square = np.interp(mass, masses[i], grid[i]) ** 2
+            chi_squared, product = chi_squared + square * product, product + square * (1 + product)
+        ratio = (chi_squared / (1 + product)) ** (-alpha / 2)
+        total += float(np.mean(ratio * stretch * limits.prod(axis=0)))
+    return total * float(sigma.prod())

@@ -1,0 +1,50 @@
+"""Which asymptotic formula applies to a truth and a fitted model."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from explorer.arguments import Links, checked_class_prior, checked_links
+from explorer.arrays import Floats
+from explorer.naive_bayes.constants import asymptotic_constant
+from explorer.naive_bayes.model import NaiveBayes, checked_truth
+from explorer.naive_bayes.theorems import TheoremCase, theorem_case
+
+
+@dataclass(frozen=True)
+class Penalty(TheoremCase):
+    """ln I − N·f_Y → −coefficient·ln N + (multiplicity − 1)·ln ln N + constant."""
+
+    truth: NaiveBayes = field(repr=False)
+    links: tuple[int, ...] = field(repr=False)
+    class_prior: float = field(repr=False)
+
+    @cached_property
+    def constant(self) -> float | None:
+        """The O(1) term, or None for type 2 with a prior α ≥ linked/2, where none is derived."""
+        return asymptotic_constant(self.truth, self.links, self.class_prior)
+
+    def bic(self, sizes: Floats) -> Floats:
+        """BIC − N·f_Y, with the sign of ln I."""
+        return -float(self.bic_coefficient) * np.log(sizes)
+
+    def adjusted(self, sizes: Floats) -> Floats:
+        """The singularity-adjusted score − N·f_Y. With a ln ln N term it starts at N = 3."""
+        score = -float(self.coefficient) * np.log(sizes)
+        if self.multiplicity == 1:
+            return score
+        return score + (self.multiplicity - 1) * np.log(np.log(np.where(sizes < 3, np.nan, sizes)))
+
+
+def penalty(truth: NaiveBayes, links: Links = None, class_prior: float = 1) -> Penalty:
+    """The case of Theorem 4 (all links) or 5 (some), under t ~ Beta(class_prior, class_prior)."""
+    linked = checked_links(links, checked_truth(truth).n)
+    alpha = checked_class_prior(class_prior)
+    if (cell := truth.empty_cell()) is not None:
+        raise ValueError(
+            f"Assumption A2 (positive statistics) fails: the pattern {cell} has probability 0, so "
+            "Theorems 4 and 5 do not apply. Move a parameter away from 0 or 1."
+        )
+    case = theorem_case(truth.n, len(linked), len(set(linked) & set(truth.links)), alpha)
+    return Penalty(**vars(case), truth=truth, links=linked, class_prior=alpha)
