@@ -6,19 +6,9 @@ from typing import NamedTuple
 from flint import fmpq_mpoly
 
 from explorer.algebra.budget import Budget, limit
+from explorer.algebra.fields import PLANE, RATIONALS, A, Root, X, Y, real_roots
 from explorer.algebra.operations import height, substituted, terms_of
-from explorer.algebra.roots import (
-    PLANE,
-    RATIONALS,
-    A,
-    Root,
-    X,
-    Y,
-    has_real_root,
-    points_between_roots,
-    real_roots,
-    univariate,
-)
+from explorer.algebra.roots import has_real_root, points_between_roots, univariate
 
 _MAX_DEGREE = 12
 _MAX_RESULTANT_BITS = 2400

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from flint import fmpq_mpoly
 
 from explorer.algebra.budget import Budget
+from explorer.algebra.fields import A, X, Y, common_divisor, has_real_root_over, real_roots
 from explorer.algebra.operations import product
 from explorer.algebra.polynomial import Exponents
-from explorer.algebra.roots import A, X, Y, real_roots
 
 _FIRST_PRECISION = 48
 
@@ -106,7 +106,20 @@ def _blown_up(point: _Point, plain: Axis, budget: Budget) -> Iterator[_Point]:
     second = {i: g.compose(X * Y, X, A) for i, g in point.curves.items() if vertical}
     yield _Point(point.modulus, strict(second), (divisor, x_axis), precision)
 
-    for root in real_roots(tangents / Y ** _axis_orders(tangents)[1], point.modulus, budget):
-        kept = precision if root.multiplicity > 1 else 2  # a simple root is a normal crossing
-        moved = {i: root.moved_to_origin(g % X**kept, budget) % Y**kept for i, g in first.items()}
-        yield _Point(root.modulus, moved, (divisor, plain), kept)
+    simple, repeated = _by_multiplicity(tangents / Y ** _axis_orders(tangents)[1], point, budget)
+    for i, g in first.items():
+        # At a simple root one curve crosses the divisor as y = 0 would, whichever root it is.
+        own = common_divisor(g % X, simple, point.modulus, budget)
+        if has_real_root_over(own, point.modulus, budget):
+            yield _Point(point.modulus, {i: Y}, (divisor, plain), precision)
+    for root in real_roots(repeated, point.modulus, budget):
+        moved = {i: root.moved_to_origin(g, budget) % Y**precision for i, g in first.items()}
+        yield _Point(root.modulus, moved, (divisor, plain), precision)
+
+
+def _by_multiplicity(h: fmpq_mpoly, point: _Point, budget: Budget) -> tuple[fmpq_mpoly, fmpq_mpoly]:
+    """Two square-free polynomials: with the simple roots of h(y), and with its repeated ones."""
+    excess = common_divisor(h, h.derivative("y"), point.modulus, budget)
+    distinct = h // excess % point.modulus
+    repeated = common_divisor(distinct, excess, point.modulus, budget)
+    return distinct // repeated % point.modulus, repeated

@@ -8,6 +8,7 @@ from flint import fmpq_mat, fmpq_mpoly
 
 from explorer.algebra.budget import Budget, TooHard
 from explorer.algebra.curves import has_real_arc, in_plane, singular_points
+from explorer.algebra.fields import RATIONALS, X, Y
 from explorer.algebra.germ import Germ
 from explorer.algebra.operations import (
     constant_term,
@@ -20,7 +21,6 @@ from explorer.algebra.plane import Corner, resolve_point
 from explorer.algebra.poles import Crossing, Divisor, Threshold, leading_pole
 from explorer.algebra.polyhedron import doubtful_faces
 from explorer.algebra.polynomial import exponents_of
-from explorer.algebra.roots import RATIONALS, X, Y
 from explorer.algebra.toric import toric_threshold
 from explorer.algebra.zeros import any_proved, has_torus_zero, is_definite
 

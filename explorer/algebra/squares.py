@@ -10,6 +10,7 @@ from flint import fmpq_mpoly
 
 from explorer.algebra.budget import Budget, TooHard, limit
 from explorer.algebra.curves import in_plane
+from explorer.algebra.fields import RATIONALS
 from explorer.algebra.germ import quoted
 from explorer.algebra.newton import NewtonProgram, solve_newton_program
 from explorer.algebra.operations import (
@@ -22,7 +23,6 @@ from explorer.algebra.operations import (
 from explorer.algebra.plane import Corner, resolve_point
 from explorer.algebra.poles import Threshold
 from explorer.algebra.polynomial import Exponents, Formula, Polynomial, as_fmpq, follow, ring
-from explorer.algebra.roots import RATIONALS
 from explorer.algebra.toric import toric_threshold
 
 _MAX_SUMMANDS = 200

@@ -7,9 +7,10 @@ from flint import fmpq_poly
 
 from explorer.algebra.budget import Budget
 from explorer.algebra.curves import has_real_arc, in_plane, singular_points
+from explorer.algebra.fields import RATIONALS, A, Y, has_real_root_over, real_roots
 from explorer.algebra.parser import parse_polynomial
 from explorer.algebra.polynomial import ring
-from explorer.algebra.roots import RATIONALS, A, Y, has_real_root, points_between_roots, real_roots
+from explorer.algebra.roots import has_real_root, points_between_roots
 from explorer.algebra.systems import has_simple_zeros
 from explorer.algebra.zeros import has_torus_zero
 
@@ -38,14 +39,17 @@ def test_real_roots_are_separated_as_sympy_finds_them():
         ((Y - A) ** 2 * (Y + 1), A**2 - 2, [(2, 1), (2, 2)]),
         (Y**2 - A, A**2 - 2, [(4, 1)]),  # real at a = √2 only
         (Y**2 + 2 + A, A**2 - 2, []),
+        (Y**2 + 1, A**2 - 2, []),
         (Y**2 - 3, A**3 - 2, [(6, 1)]),
     ],
 )
 def test_roots_over_a_number_field_are_roots(h, modulus, families):
     roots = list(real_roots(h % modulus, modulus, Budget(5)))
-    assert sorted((root.modulus.total_degree(), root.multiplicity) for root in roots) == families
-    for root in roots:
-        assert root.moved_to_origin(h, Budget(5)).term_content().degrees()[1] == root.multiplicity
+    moved = [root.moved_to_origin(h, Budget(5)) for root in roots]
+    degrees = [root.modulus.total_degree() for root in roots]
+    assert sorted(zip(degrees, (g.term_content().degrees()[1] for g in moved))) == families
+    if all(multiplicity == 1 for _, multiplicity in families):
+        assert has_real_root_over(h, modulus, Budget(5)) == bool(families)
 
 
 @pytest.mark.parametrize(
