@@ -58,7 +58,7 @@ def log_difference(
 
 
 def log_student(points: Floats, guide: Guide, step: float, rng: Generator) -> tuple[Floats, Floats]:
-    """An autoregressive step under a Student's t fitted to ln|x|; at step 1, nearly a fresh draw."""
+    """An autoregressive step under a Student's t fitted to ln|x|; at step 1, a new draw."""
     mean, root, inverse = guide.ellipsoid
     old = inverse @ (_halves(np.log(np.abs(points))) - mean)
     freedom = _FREEDOM + len(points)

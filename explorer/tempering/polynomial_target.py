@@ -15,7 +15,8 @@ from explorer.tempering.sampler import MAX_SIZE
 
 MIN_WEIGHT, MAX_WEIGHT = -0.9, 100
 
-_DECADES = 12  # for N·f to fall through before the slope is read, and before rounding shows
+_SETTLING_DECADES = 16  # of N, so that lower powers of ln N have faded from the last slope
+_ACCURATE_DECADES = 12  # of N, before rounding shows in terms that cancel
 _MAX_SIZES = 20
 
 
@@ -50,10 +51,12 @@ class PolynomialTarget:
         log_terms = np.log10(np.abs(self.coefficients)) + self.exponents @ log_radii
         can_cancel = (self.exponents % 2).any() or (self.coefficients < 0).any()
         first, limit = floor(-log_terms.max()), round(log10(MAX_SIZE))
-        if first + _DECADES > limit:
+        if first + _ACCURATE_DECADES > limit:
             raise ValueError("The coefficients of f differ too much in size to integrate it.")
-        self.max_size = 10.0 ** (first + _DECADES) if can_cancel else MAX_SIZE
-        last = min(floor(-log_terms[leading].min()) + _DECADES, round(log10(self.max_size)))
+        self.max_size = 10.0 ** (first + _ACCURATE_DECADES) if can_cancel else MAX_SIZE
+        last = min(
+            floor(-log_terms[leading].min()) + _SETTLING_DECADES, round(log10(self.max_size))
+        )
         stride = ceil((last - first) / _MAX_SIZES)
         self.sizes = tuple(10.0**power for power in range(last, first - 1, -stride))[::-1]
 

@@ -1,9 +1,8 @@
-"""The maps of `cumulants` and the monomials as SymPy equations, beside their exact values."""
+"""The maps of `cumulants` and the monomials as SymPy equations, beside their values."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import combinations, islice
 
 import sympy
@@ -20,7 +19,7 @@ class Equation:
 
     symbol: sympy.Symbol
     expression: sympy.Expr
-    value: Fraction
+    value: float
 
     @property
     def latex(self) -> str:
@@ -53,7 +52,7 @@ def monomial_expression(monomial: Monomial) -> sympy.Expr:
 
 def coordinate_equations(tree: MarkovTree) -> tuple[Equation, ...]:
     """(s, η) from the parameters, down from the root."""
-    (s, eta), (s_value, eta_value) = _coordinate_symbols(tree), cumulants.coordinates(tree)
+    (s, eta), (s_value, eta_value) = _coordinate_symbols(tree), _coordinate_values(tree)
     equations = [Equation(s[tree.root], 1 - 2 * symbol("p", tree.root), s_value[tree.root])]
     for parent, child, *_ in tree.edges:
         a, b = symbol("a", child), symbol("b", child)
@@ -65,10 +64,13 @@ def coordinate_equations(tree: MarkovTree) -> tuple[Equation, ...]:
 def parameter_equations(tree: MarkovTree) -> tuple[Equation, ...]:
     """The parameters from (s, η)."""
     s, eta = _coordinate_symbols(tree)
-    equations = [Equation(symbol("p", tree.root), (1 - s[tree.root]) / 2, tree.root_probability)]
+    root = float(tree.root_probability)
+    equations = [Equation(symbol("p", tree.root), (1 - s[tree.root]) / 2, root)]
     for parent, child, *values in tree.edges:
         step = cumulants.step_from_coordinates(s[parent], s[child], eta[child])
-        equations += map(Equation, (symbol("a", child), symbol("b", child)), step, values)
+        equations += map(
+            Equation, (symbol("a", child), symbol("b", child)), step, map(float, values)
+        )
     return tuple(equations)
 
 
@@ -86,7 +88,7 @@ def cumulant_equations(tree: MarkovTree, leaves: Iterable[str]) -> CumulantEquat
     blocks = {block: cumulants.leaves_at(tree, block) for split in terms[index] for block in split}
     kappa = {block: symbol(r"\kappa", *names) for block, names in blocks.items()}
     mu = {block: symbol(r"\mu", *names) for block, names in blocks.items()}
-    at_tree = cumulants.coordinates(tree)
+    at_tree = _coordinate_values(tree)
     values = {block: cumulants.cumulant(tree, names, *at_tree) for block, names in blocks.items()}
 
     ring, *generators = sympy.ring(list(mu.values()), sympy.ZZ)
@@ -105,6 +107,10 @@ def cumulant_equations(tree: MarkovTree, leaves: Iterable[str]) -> CumulantEquat
 
 def _coordinate_symbols(tree: MarkovTree) -> tuple[dict[str, sympy.Symbol], ...]:
     return tuple({node: symbol(letter, node) for node in tree.nodes} for letter in ("s", r"\eta"))
+
+
+def _coordinate_values(tree: MarkovTree) -> tuple[dict[str, float], ...]:
+    return tuple({v: float(x) for v, x in exact.items()} for exact in cumulants.coordinates(tree))
 
 
 def _checked_leaves(tree: MarkovTree, leaves: Iterable[str]) -> tuple[str, ...]:

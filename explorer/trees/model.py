@@ -18,6 +18,7 @@ from explorer.trees.values import (
 
 MAX_LEAVES = 12
 MAX_HIDDEN = 20
+MAX_TOTAL_DIGITS = 10_000  # in all denominators together, which keeps exact arithmetic quick
 
 
 class Edge(NamedTuple):
@@ -54,6 +55,7 @@ class MarkovTree:
         root = exact_probability(root_probability, "root_probability")
         given = [_checked_edge(edge) for edge in checked_list(edges, "edges", "edges")]
         _check_neighbours(given)
+        _check_digits([root, *(value for edge in given for value in (edge.a, edge.b))])
         object.__setattr__(self, "root_probability", root)
         object.__setattr__(self, "edges", _depth_first(given, _only_root(given)))
 
@@ -160,6 +162,11 @@ def _check_neighbours(edges: list[Edge]) -> None:
             )
         both = joined[parent] | joined[child]
         joined.update(dict.fromkeys(both, both))
+
+
+def _check_digits(probabilities: list[Fraction]) -> None:
+    if sum(len(str(value.denominator)) for value in probabilities) > MAX_TOTAL_DIGITS:
+        raise ValueError(f"The probabilities have over {MAX_TOTAL_DIGITS} digits; round them.")
 
 
 def _only_root(edges: list[Edge]) -> str:

@@ -12,7 +12,7 @@ from explorer.trees.model import MAX_HIDDEN, MarkovTree
 from explorer.trees.presets import DEFAULT_ROOT_PROBABILITY, DEFAULT_STEPS
 from explorer.trees.values import probability_text, shortened
 
-MAX_LENGTH = 20_000
+MAX_LENGTH = 25_000
 
 _BARE_NAME = r"""[^\s(),:;\[\]'"]+"""
 _TOKEN = re.compile(

@@ -99,4 +99,4 @@ def _zeros_between(tree: MarkovTree, ends: tuple[str, str]) -> int:
     p = means(tree)
     first, second = (p[end] for end in ends)
     both = first * second + covariance(tree, p, ends)
-    return [both, first - both, second - both, 1 - first - second + both].count(0)
+    return [both, first - both, second - both, 1 - first - second + both].count(Fraction(0))

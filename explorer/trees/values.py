@@ -7,6 +7,7 @@ from numbers import Integral, Rational, Real
 from typing import Any
 
 MAX_NAME_LENGTH = 60
+MAX_DIGITS = 1000  # in a probability's denominator
 
 Probability = Fraction | float | Decimal | str
 
@@ -30,6 +31,8 @@ def exact_probability(value: Any, name: str) -> Fraction:
         exact = Fraction(int(value.numerator), int(value.denominator))
     elif isinstance(value, Real | Decimal | str) and _NUMBER.fullmatch(str(value).strip()):
         exact = Fraction(str(value))
+    if exact is not None and max(abs(exact.numerator), exact.denominator) >= 10**MAX_DIGITS:
+        raise ValueError(f"{name} has more than {MAX_DIGITS} digits; round it.")
     if exact is None or not 0 <= exact <= 1:
         raise ValueError(f"{name} must be a number from 0 to 1, not {shortened(value)}.")
     return exact

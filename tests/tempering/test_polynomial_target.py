@@ -1,0 +1,68 @@
+from fractions import Fraction
+from math import gamma, log
+
+import numpy as np
+import pytest
+
+from explorer.algebra.parser import parse_polynomial
+from explorer.tempering.polynomial_target import NegativeValueError, PolynomialTarget
+from explorer.tempering.sampler import estimate_slopes, expected_slope
+from tests.reference import rows
+
+
+def last_estimate(text, weights=None):
+    target = PolynomialTarget(parse_polynomial(text), weights)
+    return estimate_slopes(target, target.sizes[-1:])[0]
+
+
+@pytest.mark.parametrize("row", rows("polynomials"), ids=lambda row: row["name"])
+def test_reference_slopes(row):
+    found = last_estimate(row["polynomial"], row["weights"])
+    expected = expected_slope(Fraction(row["coefficient"]), row["multiplicity"], found.size)
+    assert found.slope == pytest.approx(expected, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("text", "coefficient"),
+    [
+        ("x^2*(x - 1/2)^4", 1 / 2),  # the zero at ½ has λ = ¼
+        ("(x^2 + y^2)*(100*x - 1)^4", 1),
+        ("x^2 + y^2/10^20", 1),
+        ("10^20*(x^2 + y^4)", 3 / 4),
+        ("x^2 - 4*x^4", 1 / 2),  # negative only away from the origin
+        ("(y - x^2 - x^3)^2 + x^8", 5 / 8),
+        ("x^2 + 2*x*y + y^2", 1 / 2),  # rounding makes it negative
+        ("x^40", 1 / 40),
+    ],
+)
+def test_the_slope_is_the_origins_whatever_the_scale(text, coefficient):
+    assert last_estimate(text).slope == pytest.approx(coefficient, abs=0.05)
+
+
+@pytest.mark.parametrize("h", [-0.5, 0, Fraction(5, 2)])
+def test_the_weighted_integral_is_a_gamma_function(h):
+    found, power = last_estimate("x^4", {"x": h}), float(1 + h) / 4
+    exact = log(gamma(1 + power)) - power * log(found.size)
+    assert found.log_integral == pytest.approx(exact, abs=4 * found.log_integral_error)
+
+
+@pytest.mark.parametrize("text", ["x", "-x^2", "x^2 + y^3", "(x + y)^2 - y^6/1000"])
+def test_a_negative_value_is_reported_with_its_place(text):
+    with pytest.raises(NegativeValueError, match="must not be negative") as caught:
+        last_estimate(text)
+    assert parse_polynomial(text).evaluate(np.array(list(caught.value.point.values()))) < 0
+
+
+@pytest.mark.parametrize(
+    ("text", "weights", "cause"),
+    [
+        ("x^2 + 1", {}, "0 at the origin"),
+        ("x - x", {}, "0 everywhere"),
+        ("x^2", {"y": 1}, "'y', which is not a variable"),
+        ("x^2", {"x": -1}, "The weight of x"),
+        ("x^38*(1 - 10^9*x)^2", {}, "differ too much"),
+    ],
+)
+def test_a_bad_target_is_refused_with_its_cause(text, weights, cause):
+    with pytest.raises(ValueError, match=cause):
+        PolynomialTarget(parse_polynomial(text), weights)
