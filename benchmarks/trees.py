@@ -14,7 +14,6 @@ from typing import TypeVar
 
 import numpy as np
 
-from explorer.algebra.parser import parse_polynomial
 from explorer.divergence import divergence
 from explorer.tempering.polynomial_target import PolynomialTarget
 from explorer.tempering.sampler import Estimate, Target, estimate_slopes, expected_slope
@@ -78,7 +77,7 @@ def report_tree(name: str, tree: MarkovTree) -> None:
 
 def polynomials() -> None:
     for row in rows("polynomials"):
-        target = PolynomialTarget(parse_polynomial(row["polynomial"]), row["weights"])
+        target = PolynomialTarget(row["polynomial"], row["weights"])
         report(row["name"], target, Fraction(row["coefficient"]), row["multiplicity"])
 
 

@@ -37,7 +37,7 @@ class Guide:
         logs = _halves(self.logs)
         mean = logs.mean(axis=2, keepdims=True)
         # QR keeps the thin directions, which forming the covariance would lose in rounding.
-        root = np.linalg.qr((logs - mean).mT, mode="r").mT / np.sqrt(logs.shape[2])
+        root = np.asarray(np.linalg.qr((logs - mean).mT, mode="r")).mT / np.sqrt(logs.shape[2])
         root += _RIDGE * np.eye(len(self.logs))
         return mean, root, np.linalg.inv(root)
 

@@ -1,19 +1,17 @@
 """K = f, a polynomial, on a box around the origin with a prior proportional to ∏|x_j|^h_j."""
 
-from collections.abc import Mapping
-from fractions import Fraction
 from math import ceil, floor, log10
 
 import numpy as np
 from numpy.random import Generator
 
 from explorer.algebra.polynomial import Polynomial
-from explorer.arguments import checked_number
+from explorer.algebra.problem import Weights, checked_problem
 from explorer.arrays import Floats
 from explorer.tempering.moves import STANDARD_MOVES
 from explorer.tempering.sampler import MAX_SIZE
 
-MIN_WEIGHT, MAX_WEIGHT = -0.9, 100
+MIN_WEIGHT = -0.9  # nearer to −1, the prior's draws underflow
 
 _SETTLING_DECADES = 16  # of N, so that lower powers of ln N have faded from the last slope
 _ACCURATE_DECADES = 12  # of N, before rounding shows in terms that cancel
@@ -34,17 +32,13 @@ class PolynomialTarget:
 
     moves = STANDARD_MOVES
 
-    def __init__(
-        self, f: Polynomial, weights: Mapping[str, float | Fraction] | None = None
-    ) -> None:
-        if not f.terms:
-            raise ValueError("f is 0 everywhere, so the integral does not depend on N.")
-        self.f = f
-        self.exponents = np.array([powers for powers, _ in f.terms])
-        self.coefficients = np.array([float(coefficient) for _, coefficient in f.terms])
-        if not self.exponents.any(axis=1).all():
-            raise ValueError("f must be 0 at the origin; remove its constant term.")
-        self.powers = _checked_weights(weights or {}, f.variables)
+    def __init__(self, polynomial: str | Polynomial, weights: Weights = None) -> None:
+        self.f, costs = checked_problem(polynomial, weights)
+        self.powers = np.array([float(cost - 1) for cost in costs])
+        if self.powers.min() < MIN_WEIGHT:
+            raise ValueError(f"The integral is computed only for weights of {MIN_WEIGHT} or more.")
+        self.exponents = np.array([powers for powers, _ in self.f.terms])
+        self.coefficients = np.array([float(coefficient) for _, coefficient in self.f.terms])
         log_radii, leading = _box(self.exponents, np.log10(np.abs(self.coefficients)))
         self.radii: Floats = 10**log_radii
 
@@ -98,15 +92,3 @@ def _box(exponents: np.ndarray, log_coefficients: Floats) -> tuple[Floats, np.nd
         bounds = np.where(extra[multiples], meeting[:, None] - log10(2), 0)
         log_radii = np.minimum(log_radii, bounds.min(axis=0, initial=0))
     return log_radii, leading
-
-
-def _checked_weights(weights: Mapping[str, float | Fraction], variables: tuple[str, ...]) -> Floats:
-    for name in weights:
-        if name not in variables:
-            raise ValueError(f"weights names {name!r}, which is not a variable of f.")
-    return np.array(
-        [
-            checked_number(weights.get(name, 0), f"The weight of {name}", MIN_WEIGHT, MAX_WEIGHT)
-            for name in variables
-        ]
-    )

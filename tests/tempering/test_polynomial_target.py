@@ -11,7 +11,7 @@ from tests.reference import rows
 
 
 def last_estimate(text, weights=None):
-    target = PolynomialTarget(parse_polynomial(text), weights)
+    target = PolynomialTarget(text, weights)
     return estimate_slopes(target, target.sizes[-1:])[0]
 
 
@@ -39,7 +39,7 @@ def test_the_slope_is_the_origins_whatever_the_scale(text, coefficient):
     assert last_estimate(text).slope == pytest.approx(coefficient, abs=0.05)
 
 
-@pytest.mark.parametrize("h", [-0.5, 0, Fraction(5, 2)])
+@pytest.mark.parametrize("h", [-0.9, 0, Fraction(5, 2), 100])
 def test_the_weighted_integral_is_a_gamma_function(h):
     found, power = last_estimate("x^4", {"x": h}), float(1 + h) / 4
     exact = log(gamma(1 + power)) - power * log(found.size)
@@ -56,13 +56,13 @@ def test_a_negative_value_is_reported_with_its_place(text):
 @pytest.mark.parametrize(
     ("text", "weights", "cause"),
     [
-        ("x^2 + 1", {}, "0 at the origin"),
-        ("x - x", {}, "0 everywhere"),
-        ("x^2", {"y": 1}, "'y', which is not a variable"),
-        ("x^2", {"x": -1}, "The weight of x"),
+        ("x^2 + 1", {}, "1 at the origin"),
+        ("x - x", {}, "identically 0"),
+        ("x^2", {"y": 1}, "weights names 'y'"),
+        ("x^2", {"x": -0.95}, "weights of -0.9 or more"),
         ("x^38*(1 - 10^9*x)^2", {}, "differ too much"),
     ],
 )
 def test_a_bad_target_is_refused_with_its_cause(text, weights, cause):
     with pytest.raises(ValueError, match=cause):
-        PolynomialTarget(parse_polynomial(text), weights)
+        PolynomialTarget(text, weights)

@@ -5,12 +5,11 @@ import numpy as np
 import pytest
 from scipy.stats import kstest
 
-from explorer.algebra.parser import parse_polynomial
 from explorer.tempering.moves import STANDARD_MOVES, Guide
 from explorer.tempering.polynomial_target import PolynomialTarget
 from explorer.tempering.sampler import estimate_slopes, temper
 
-BOWL = PolynomialTarget(parse_polynomial("x^2 + y^2"))
+BOWL = PolynomialTarget("x^2 + y^2")
 
 
 def bowl(size):
@@ -71,7 +70,7 @@ def test_each_step_of_a_run_is_one_evaluation():
             self.calls += 1
             return super().evaluate(points)
 
-    target = Counting(parse_polynomial("x^2"))
+    target = Counting("x^2")
     assert len(list(islice(temper(target), 5))) == target.calls - 1
 
 
