@@ -34,7 +34,8 @@ def observed_and_expected(table: Table, fit: Fit) -> Cells:
         observed = np.zeros(len(patterns), dtype=int)
         observed[places[: len(table.counts)]] = table.counts
     _, gaps = distinct_rows((patterns == MISSING).view(np.int8))
-    expected = np.bincount(gaps, observed)[gaps] * np.exp(np.logaddexp(*_log_joints(patterns, fit)))
+    expected: Floats = np.exp(np.logaddexp(*_log_joints(patterns, fit)))
+    expected *= np.bincount(gaps, observed)[gaps]
     letters = np.ascontiguousarray(np.array([b"0", b"1", b"?"])[patterns])
     names = tuple(name.decode() for name in letters.view(f"S{table.n}").ravel())
     deviance = 2 * (xlogy(observed, observed) - xlogy(observed, expected)).sum()

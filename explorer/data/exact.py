@@ -8,10 +8,9 @@ so floating point loses nothing to cancellation.
 import math
 
 import numpy as np
-from scipy.special import betaln, gammaln, logsumexp
+from scipy.special import gammaln, logsumexp
 
-from explorer.arrays import Floats
-from explorer.data.likelihood import blocks, indicators, successes_and_failures
+from explorer.data.likelihood import allocation_log_masses, blocks, indicators
 from explorer.data.table import MISSING, Table
 
 MAX_WORK = 4e6  # terms formed, times the parameters in each: about a tenth of a second
@@ -52,13 +51,8 @@ def exact_log_evidence(table: Table) -> float:
         keys = keys[kept]
         totals = totals[kept // (count + 1)] + np.outer(kept % (count + 1), row)
     for part in blocks(len(totals), design.shape[1]):
-        log_ways[part] += _log_integrals(totals[part], table.counts @ design)
+        log_ways[part] += allocation_log_masses(totals[part], table.counts @ design)
     return float(logsumexp(log_ways))
-
-
-def _log_integrals(in_first: Floats, overall: Floats) -> Floats:
-    successes, failures = successes_and_failures(in_first, overall - in_first)
-    return betaln(successes + 1, failures + 1).sum(axis=1)
 
 
 def _steps(table: Table) -> np.ndarray:

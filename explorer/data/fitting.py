@@ -8,7 +8,7 @@ from scipy.special import xlogy
 
 from explorer.arguments import Links, checked_links
 from explorer.arrays import Floats
-from explorer.data.climbing import EDGE, best_of_starts, starting_points
+from explorer.data.climbing import EDGE, climb, starting_points
 from explorer.data.likelihood import indicators, split, swapped
 from explorer.data.table import Table, checked_count, checked_table
 from explorer.naive_bayes import model, theorems
@@ -57,7 +57,8 @@ def fit(table: Table, links: Links = None, starts: int | None = None) -> Fit:
     a, b, t = means.copy(), means.copy(), 1.0
     gains = np.zeros(1)
     if len(linked) > 1:
-        parameters, values = maxima(table.marginal(linked), starts)
+        peaks, values = maxima(table.marginal(linked), starts)
+        parameters = peaks[values.argmax()]
         gains = np.maximum(values - alone[list(linked)].sum(), 0)
         if gains.max() > 1e-6:
             parameters = swapped(parameters) if parameters[-1] < 0.5 else parameters
@@ -80,14 +81,13 @@ def separate_log_likelihoods(table: Table) -> Floats:
 
 
 def maxima(table: Table, starts: int | None = None) -> tuple[Floats, Floats]:
-    """With every feature linked: the best parameters, and the value that each start reached."""
+    """With every feature linked: where each start ended, and its log-likelihood there."""
     design, counts = indicators(table.patterns), table.counts[None].astype(float)
     if starts is None:
         # Wide tables have more local maxima, but each start costs more.
         work = design.shape[1] ** 2 * (len(design) + 20 * design.shape[1])
         starts = int(np.clip(1e10 // work, 8, 96 if table.n <= 10 else 256))
-    best, values = best_of_starts(design, counts, starting_points(design, counts, starts))
-    return best[0], values[0]
+    return climb(design, counts[0], starting_points(design, counts, starts)[0])
 
 
 def _flags(

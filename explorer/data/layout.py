@@ -42,7 +42,7 @@ def find_layout(grid: Grid) -> Layout:
         skipped += list(body[repeats])
         body = body[~repeats]
         header = _aligned_header(grid, header_row, body)
-    filled = grid.cells[body].any(axis=0)
+    filled = np.asarray(grid.cells[body].any(axis=0))
     _check_lengths(grid, body, filled, header_row)
     columns = np.flatnonzero(filled if header is None else filled | (np.array(header) != ""))
     notes = [
@@ -77,7 +77,9 @@ def _first_data_row(head: list[list[Meaning]], seen: list[Counter[Meaning]]) -> 
             continue  # a header stays one, also if it is repeated further down
         values = sum(_is_value(cell) or seen[j][cell] > 1 for j, cell in filled)
         coded = sum(_is_value(cell) and seen[j][cell] > 1 for j, cell in filled)
-        if values == len(filled) or (2 * len(filled) > width and max(values, 2 * coded) > len(words)):
+        if values == len(filled) or (
+            2 * len(filled) > width and max(values, 2 * coded) > len(words)
+        ):
             return place
     raise ValueError(
         "No rows of answers were found. The table needs one row for each case or pattern, "
@@ -96,7 +98,7 @@ def _is_remark(grid: Grid, row: int, earlier: Integers) -> bool:
     text = meaning(grid.texts[first])
     if _is_value(text) or (grid.cells[earlier, filled[0]] == first).any():
         return False
-    return text in _TOTALS or (len(filled) == 1 and np.count_nonzero(grid.cells[earlier[0]]) > 1)
+    return text in _TOTALS or len(filled) == 1 < len(np.flatnonzero(grid.cells[earlier[0]]))
 
 
 def _header_row(grid: Grid, above: Integers, body: Integers) -> int | None:

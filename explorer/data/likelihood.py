@@ -7,8 +7,9 @@ sums the likelihood over its two values.
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.special import betaln
 
-from explorer.arrays import Floats
+from explorer.arrays import Floats, Integers
 from explorer.data.table import Patterns
 
 _BLOCK = 2**17  # numbers in a temporary array that still fit in the cache
@@ -41,11 +42,11 @@ def class_logs(parameters: Floats) -> tuple[Floats, Floats]:
 
 
 def blocks(length: int, numbers_each: int) -> Iterator[slice]:
-    step = max(_BLOCK // numbers_each, 16)
+    step = max(_BLOCK // max(numbers_each, 1), 16)
     return (slice(start, start + step) for start in range(0, length, step))
 
 
-def log_likelihoods(design: Floats, counts: Floats, parameters: Floats) -> Floats:
+def log_likelihoods(design: Floats, counts: Floats | Integers, parameters: Floats) -> Floats:
     """Σ counts · ln θ_x for each row of parameters. `counts` is one row, or one for each."""
     first, second = class_logs(parameters)
     total = np.zeros(len(parameters))
@@ -68,7 +69,9 @@ def memberships(design: Floats, parameters: Floats) -> tuple[Floats, Floats]:
     return odds * other, other
 
 
-def class_totals(design: Floats, counts: Floats, parameters: Floats) -> tuple[Floats, Floats]:
+def class_totals(
+    design: Floats, counts: Floats | Integers, parameters: Floats
+) -> tuple[Floats, Floats]:
     """The expected sum of the indicators over the cases of each class (the E-step)."""
     first, second = np.zeros_like(parameters), np.zeros_like(parameters)
     for part in blocks(len(design), len(parameters)):
@@ -87,8 +90,14 @@ def successes_and_failures(first: Floats, second: Floats) -> tuple[Floats, Float
     )
 
 
+def allocation_log_masses(in_first: Floats, overall: Floats) -> Floats:
+    """ln ∫ P(data, classes | ω) dω, for allocations that give class 1 these indicator totals."""
+    successes, failures = successes_and_failures(in_first, overall - in_first)
+    return betaln(successes + 1, failures + 1).sum(axis=-1)
+
+
 def slope_and_information(
-    design: Floats, counts: Floats, parameters: Floats
+    design: Floats, counts: Floats | Integers, parameters: Floats
 ) -> tuple[Floats, Floats]:
     """The gradient, and minus the Hessian as complete less missing information (Louis 1982)."""
     rows, d = parameters.shape

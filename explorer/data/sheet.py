@@ -177,8 +177,9 @@ def _with_patterns_split(sheet: Sheet) -> Sheet:
     n = max(map(len, texts))
     for place, text in enumerate(texts):
         if 0 < len(text) < n:
+            line = sheet.lines[np.argmax(strings.rows == place)]
             raise ValueError(
-                f"The pattern {quoted(text)} in line {sheet.lines[np.argmax(strings.rows == place)]}"
+                f"The pattern {quoted(text)} in line {line}"
                 f" has {len(text)} answers, but others have {n}. If a spreadsheet dropped leading "
                 "zeros, format the column as text."
             )
@@ -193,9 +194,7 @@ def _with_patterns_split(sheet: Sheet) -> Sheet:
         values, places = np.unique(position, return_inverse=True)
         split.append(Column(prefix + name, values.tolist(), places.astype(np.int8)[strings.rows]))
     note = f"The strings in column {quoted(strings.name)} were split into {n} answers each."
-    return replace(
-        sheet, columns=(*split, *rest), notes=(*sheet.notes, note), string_length=n
-    )
+    return replace(sheet, columns=(*split, *rest), notes=(*sheet.notes, note), string_length=n)
 
 
 def _pattern(value: str) -> str:

@@ -32,8 +32,8 @@ class StructureFits:
         self.parameters: dict[Structure, Floats] = {(): np.r_[self.means, self.means, 0.5]}
         self.gains: dict[Structure, float] = {(): 0.0}
         if table.n > 1:
-            best, values = maxima(table)
-            self._keep(self.everything, best, values.max())
+            peaks, values = maxima(table)
+            self._keep(self.everything, peaks[values.argmax()], values.max())
 
     def scored(self) -> tuple[list[Structure], Floats, Floats, Floats]:
         """The structures, with their log-likelihoods, singular BICs and log priors."""

@@ -1,0 +1,67 @@
+"""One class against two, under every score."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from explorer.data.evidence import data_evidence
+from explorer.data.fitting import fit
+from explorer.data.scores import SHARED_LINKS, aic, bic, penalty, singular_bic
+from explorer.data.table import Table, checked_table
+
+
+@dataclass(frozen=True)
+class Score:
+    """Both values are on the scale of ln I, so the larger wins. The error is the difference's."""
+
+    name: str
+    one_class: float
+    two_classes: float
+    kind: Literal["exact", "estimated", "asymptotic"]
+    standard_error: float = 0
+
+    @property
+    def difference(self) -> float:
+        """What the score makes of the ln Bayes factor of two classes over one."""
+        return self.two_classes - self.one_class
+
+
+def compare_classes(table: Table, seed: int = 0) -> tuple[Score, ...]:
+    """The log-likelihood first and the log evidence last. Only hypotheses that n allows."""
+    n, size = checked_table(table).n, table.size
+    one, two = fit(table, []).log_likelihood, fit(table).log_likelihood
+    one_bic = bic(one, n, 0, size)
+    adjusted = [
+        Score(f"Adjusted, {name}", one_bic, two - penalty(n, n, shared, size), "asymptotic")
+        for name, shared in SHARED_LINKS.items()
+        if shared <= n
+    ]
+    singular = singular_bic(n, size, [(), tuple(range(n))], np.array([one, two]), np.zeros(2))
+    alone, linked = data_evidence(table, []), data_evidence(table, seed=seed)
+    error = float(linked.standard_error)
+    return (
+        Score("Log-likelihood", one, two, "exact"),
+        Score("AIC", aic(one, n, 0), aic(two, n, n), "asymptotic"),
+        Score("BIC", one_bic, bic(two, n, n, size), "asymptotic"),
+        *adjusted,
+        Score("Singular BIC", float(singular[0]), float(singular[1]), "asymptotic"),
+        Score(
+            "Log evidence",
+            float(alone.log_evidence),
+            float(linked.log_evidence),
+            "estimated" if error else "exact",
+            error,
+        ),
+    )
+
+
+def comparison_frame(scores: tuple[Score, ...]) -> pd.DataFrame:
+    return pd.DataFrame(
+        [
+            (s.name, s.one_class, s.two_classes, s.difference, s.standard_error, s.kind)
+            for s in scores
+        ],
+        columns=["score", "one class", "two classes", "difference", "standard error", "kind"],
+    )
