@@ -34,7 +34,7 @@ def timed(job: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
 
 
 def stepmix() -> None:
-    """StepMix runs at its default tolerance, on cases and on weighted patterns. The faster counts."""
+    """StepMix at its default tolerance, on cases or on weighted patterns, whichever is faster."""
     from stepmix.stepmix import StepMix
 
     def peer(rows: np.ndarray, weights: np.ndarray) -> float:

@@ -3,7 +3,7 @@
 Many nearly independent features give countless small peaks. Draws rarely hit them, so a plain
 estimate runs low, and its error bar does not show it. But for the region R where the weight is
 below a ceiling,  I = ∫_R / P(R | data).  The integral has bounded weights, and Markov chains, which
-do visit those peaks, measure the probability. It is near 1, so they need not be long.
+do visit those peaks, measure the probability. It is near 1, so its relative error is small.
 """
 
 import math
@@ -20,6 +20,7 @@ from explorer.data.mixture import Mixture
 
 _CEILING = 300  # times the mean weight
 _LEAST_SWEEPS = 48
+_SWEEPS_PER_MISS = 80
 _THINNING = 4
 
 
@@ -57,5 +58,7 @@ def measure_coverage(
         probability = max(float(by_chain.mean()), 1 / chains)
         error = float(by_chain.std(ddof=1)) / math.sqrt(chains) / probability
         sweeps = _THINNING * len(covered)
-        if sweeps >= _LEAST_SWEEPS and (error < tolerance or 6 * sweeps * chains > affordable):
+        # Chains start with too little of the missed mass, and take long to find the rest of it.
+        settled = sweeps * tolerance > _SWEEPS_PER_MISS * (1 - probability) and error < tolerance
+        if sweeps >= _LEAST_SWEEPS and (settled or 6 * sweeps * chains > affordable):
             return Coverage(ceiling, probability, error)

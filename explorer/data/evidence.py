@@ -50,8 +50,9 @@ def _linked_evidence(table: Table, tolerance: float, seed: int) -> Evidence:
     if is_small(table):
         excess, unknown = np.array([exact_log_evidence(table) - best]), np.full(1, np.nan)
         return Evidence(sizes, best / table.size, excess, np.zeros(1), unknown, unknown)
-    if tolerance >= ROUGH and table.n <= 4:
-        # The blow-up needs no scouting, but is less sure of a peak on the border.
+    every_cell = not table.has_missing and len(table.counts) == 2**table.n
+    if tolerance >= ROUGH and table.n <= 4 and every_cell:
+        # The blow-up needs no scouting, but runs low where cells are empty or answers missing.
         a, b, t = split(peaks[values.argmax()])
         blow_up = BlowUp(ObservedLikelihood(table, best), sizes, a, b, float(t[0]))
         rough = integrate(blow_up, 1, tolerance, seed)

@@ -86,7 +86,9 @@ def maxima(table: Table, starts: int | None = None) -> tuple[Floats, Floats]:
     if starts is None:
         # Wide tables have more local maxima, but each start costs more.
         work = design.shape[1] ** 2 * (len(design) + 20 * design.shape[1])
-        starts = int(np.clip(1e10 // work, 8, 96 if table.n <= 10 else 256))
+        starts = int(
+            np.clip(min(1e10 // work, 1.5e6 // len(design)), 8, 96 if table.n <= 10 else 256)
+        )
     return climb(design, counts[0], starting_points(design, counts, starts)[0])
 
 

@@ -9,7 +9,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import count, islice
+from itertools import chain, count, islice
+from operator import itemgetter
 
 import numpy as np
 
@@ -141,24 +142,22 @@ def _worksheet_row(values: Sequence[object]) -> list[str]:
 
 def _grid(rows: NumberedRows) -> Grid:
     numbers: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
-    number_of = numbers.__getitem__
-    flat: list[int] = []
-    lengths, lines = [], []
-    width = 0
-    for line, row in rows:
-        if not row:
-            continue
-        if len(row) > width:
-            width = len(row)
-            check_column_count(width)
-        flat += map(number_of, row)
-        lengths.append(len(row))
-        lines.append(line)
+    flat = [np.zeros(0, np.int32)]
+    lengths: list[int] = []
+    lines: list[int] = []
+    width, filled = 0, filter(itemgetter(1), rows)
+    while chunk := list(islice(filled, 256)):
+        places, fields = zip(*chunk)
+        lines += places
+        lengths += map(len, fields)
+        width = max(width, *lengths[-len(chunk) :])
+        check_column_count(width)
         if width * len(lines) > MAX_CELLS:
             raise ValueError(f"The table spans more than {MAX_CELLS:,} cells.")
-    texts = [text.strip() for text in numbers]
-    renumbered = np.where([bool(text) for text in texts], np.arange(len(texts)), 0).astype(np.int32)
-    fields = np.array(lengths, dtype=int)
+        flat.append(np.fromiter(map(numbers.__getitem__, chain.from_iterable(fields)), np.int32))
+    texts = list(map(str.strip, numbers))
+    renumbered = np.arange(len(texts), dtype=np.int32) * np.fromiter(map(bool, texts), bool)
+    widths = np.array(lengths, dtype=int)
     cells = np.zeros((len(lines), width), dtype=np.int32)
-    cells[np.arange(width) < fields[:, None]] = renumbered[np.fromiter(flat, np.int32, len(flat))]
-    return Grid(texts, cells, fields, np.array(lines, dtype=int))
+    cells[np.arange(width) < widths[:, None]] = renumbered[np.concatenate(flat)]
+    return Grid(texts, cells, widths, np.array(lines, dtype=int))

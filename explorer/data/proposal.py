@@ -24,11 +24,12 @@ from explorer.data.observed import ObservedLikelihood
 from explorer.data.small_classes import small_classes
 from explorer.data.table import Table
 from explorer.integral.importance import Draws
+from explorer.integral.likelihood import Likelihood
 
 _WORK = 3e9  # draws times the cost of each, in patterns: about half a minute
 _CHAINS, _SWEEPS, _PILOT = 128, 8, 3000
 _MOST_POINTS = 2**16  # about as many as the sampler ever asks for
-_RUGGED_FROM, _RUGGED_VARIANCE = 7, 1  # features, and relative variance of the weights
+_RUGGED_FROM, _RUGGED_VARIANCE = 7, 0.3  # features, and relative variance of the weights
 _LEAST_WORTH = 0.3
 _OUTSIDE = 1e100  # a log density that gives a draw no weight
 
@@ -41,11 +42,13 @@ class PosteriorMixture:
     def __init__(
         self, table: Table, peaks: Floats, values: Floats, tolerance: float, rng: Generator
     ) -> None:
-        self.likelihood = ObservedLikelihood(table, values.max())
+        observed = ObservedLikelihood(table, values.max())
+        self.likelihood: Likelihood = observed
+        self._design = observed.design
         self.sizes = np.array([float(table.size)])
         d = peaks.shape[1]
         affordable = max(_WORK / ((len(table.counts) + 1000) * (1 + d / 60)), 2000)
-        scout = _Scout(table, self.likelihood.design, peaks, values, affordable, rng)
+        scout = _Scout(table, self._design, peaks, values, affordable, rng)
         spent, variances = 0.0, []
         for rounds in count():
             pilot = int(min(_PILOT * 1.25**rounds, affordable / 8))
@@ -59,7 +62,7 @@ class PosteriorMixture:
         self._counts, self.coverage = table.counts, Coverage(math.inf, 1, 0)
         if table.n >= _RUGGED_FROM and max(variances[-2:]) > _RUGGED_VARIANCE:
             self.coverage = measure_coverage(
-                self.likelihood.design, table.counts, self.mixture, tolerance, affordable, rng
+                self._design, table.counts, self.mixture, tolerance, affordable, rng
             )
         # Where the work runs out first, the result's error bar is simply wider.
         self.tolerance = max(tolerance, math.sqrt(min(variances[-2:]) / (2 * affordable)))
@@ -86,7 +89,7 @@ class PosteriorMixture:
         """The mixture's, but changed so that the weights respect the coverage."""
         log_density, coverage = self.mixture.log_density(points), self.coverage
         if coverage.log_ceiling < math.inf:
-            values = log_likelihoods(self.likelihood.design, self._counts, points)
+            values = log_likelihoods(self._design, self._counts, points)
             log_density[values - log_density > coverage.log_ceiling] = _OUTSIDE
         return log_density + math.log(coverage.probability)
 

@@ -137,7 +137,7 @@ def _sheet_from_grid(grid: Grid) -> Sheet:
     for name, j in zip(names, layout.columns):
         rows, cells = pd.factorize(grid.cells[layout.rows, j])
         compact = rows.astype(np.min_scalar_type(len(cells)))
-        columns.append(Column(name, [grid.texts[cell] for cell in cells], compact))
+        columns.append(Column(name, [grid.texts[cell] for cell in cells.tolist()], compact))
     return _sheet(columns, grid.lines[layout.rows], layout.notes)
 
 
