@@ -1,8 +1,10 @@
-"""Where the theme, lessons and example tables are."""
+"""Where the files that are not code live."""
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parent
+PACKAGE = Path(__file__).parent
 
-# A wheel carries the assets inside the package; a checkout keeps them beside it.
-ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
+# A wheel carries them inside the package; a checkout keeps them beside it.
+_HOME = PACKAGE if (PACKAGE / "assets").is_dir() else PACKAGE.parent
+ASSETS = _HOME / "assets"
+STREAMLIT_CONFIG = _HOME / ".streamlit" / "config.toml"

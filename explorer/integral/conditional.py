@@ -8,6 +8,7 @@ the likelihood is flat, or falls linearly from a wall. The draws then meet the w
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.arrays import Floats, Integers
 from explorer.integral.information import Information
@@ -83,9 +84,9 @@ class Conditional:
         for i in reversed(range(2 * k)):
             if i == k - 1:
                 lows, highs = pivots.limits(values[k:])
-            limits = (lows[i], highs[i]) if i < k else (_EDGE, 1 - _EDGE)
+            low, high = (lows[i], highs[i]) if i < k else (_EDGE, 1 - _EDGE)
             mean = centre[i] - np.einsum("km,krm->rm", regression[i + 1 :, i], offsets[i + 1 :])
-            values[i], log_standard = truncated_logistic(mean, scale[i], *limits, uniforms[i])
+            values[i], log_standard = truncated_logistic(mean, scale[i], low, high, uniforms[i])
             np.subtract(values[i], gaussian.mode[i], out=offsets[i])
             log_density += log_standard
         a, b = self._joined(pivots, values[k:], values[:k])
@@ -127,13 +128,15 @@ class Conditional:
         margin = 0.7 / np.sqrt(precision)
         return np.concatenate([d.clip(low + margin, high - margin), x])
 
-    def _step(self, pivots: Pivots, point: Floats) -> tuple[_Gaussian, Floats]:
+    def _step(self, pivots: Pivots, point: Floats) -> tuple[_Gaussian, NDArray[np.bool]]:
         """One Gauss–Newton step on N·K + barrier, and which points need another."""
         k, size, t, rest = len(self.others), pivots.size, pivots.t, 1 - pivots.t
         d = point[:k]
         both = self._joined(pivots, point[k:], d)
         means = both[:, self.others]
-        (score_a, score_b), (aa, ab, bb), divergence = self.information.at(*both, t, means)
+        (score_a, score_b), (aa, ab, bb), divergence = self.information.at(
+            both[0], both[1], t, means
+        )
 
         # Reciprocal distances to the lower and upper walls of a, b and d.
         lower = 1 / np.concatenate([means, [pivots.reach + d]])

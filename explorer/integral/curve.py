@@ -20,13 +20,12 @@ from explorer.arrays import Floats
 from explorer.integral.blowup import BlowUp
 from explorer.integral.importance import integrate, weighted_draws
 from explorer.integral.likelihood import TableLikelihood
-from explorer.integral.record import Evidence
+from explorer.integral.record import MAX_SIZE, SIZES, Evidence
 from explorer.integral.unlinked import unlinked_evidence
 from explorer.naive_bayes.model import NaiveBayes, checked_truth
 
-MAX_SIZE = 1e12
 MAX_SIZES = 1000
-SIZES = tuple(10 ** (half / 2) for half in range(25))
+
 TOLERANCE = 0.025
 
 
@@ -59,7 +58,7 @@ def evidence(
 def posterior_draws(
     truth: NaiveBayes, size: float, class_prior: float = 1, count: int = 1500, seed: int = 0
 ) -> tuple[Floats, Floats, Floats]:
-    """a and b as (n, count), and t: the sampler's own weighted draws, resampled to equal weights."""
+    """a and b as (n, count), and t: the sampler's own draws, resampled to equal weights."""
     proposal = _proposal(truth, _checked_sizes([size]))
     integrate(proposal, class_prior, TOLERANCE, seed)
     rng = np.random.default_rng(seed)

@@ -6,6 +6,9 @@ import numpy as np
 
 from explorer.arrays import Floats
 
+MAX_SIZE = 1e12
+SIZES = tuple(10 ** (half / 2) for half in range(25))
+
 
 @dataclass(frozen=True, eq=False)
 class Evidence:

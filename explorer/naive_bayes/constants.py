@@ -3,7 +3,7 @@
 The paper gives it for regular points only (A.2). docs/mathematics.md derives the others.
 """
 
-from decimal import Decimal, localcontext
+from decimal import Context, Decimal, localcontext
 from itertools import permutations
 from math import log, pi
 
@@ -61,7 +61,7 @@ def _fisher_summary(point: Floats) -> tuple[float, Floats]:
     At distance ε from a singular set, F has an eigenvalue of ε⁶. Floats would lose it.
     """
     n, size = len(point) // 2, len(point)
-    with localcontext(prec=200, traps=[]):
+    with localcontext(Context(prec=200, traps=[])):
         # θ is linear in each parameter, so a step of 1 gives its derivative.
         steps = np.eye(size, size + 1, dtype=int).astype(object)
         moved = np.array([[Decimal(value)] for value in point]) + steps

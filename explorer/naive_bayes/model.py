@@ -39,6 +39,12 @@ class NaiveBayes:
         return len(self.a)
 
     @property
+    def parameters(self) -> dict[str, float]:
+        """The values by name: a1 … an, b1 … bn, t."""
+        names = [f"{letter}{i + 1}" for letter in "ab" for i in range(self.n)]
+        return dict(zip([*names, "t"], [*self.a, *self.b, self.t]))
+
+    @property
     def links(self) -> tuple[int, ...]:
         """The features that depend on the class. Exact: there is no tolerance."""
         if self.t in (0, 1):
@@ -69,6 +75,25 @@ class NaiveBayes:
         """The model of these features alone."""
         kept = list(features)
         return NaiveBayes([self.a[i] for i in kept], [self.b[i] for i in kept], self.t)
+
+    def resized(self, n: int) -> "NaiveBayes":
+        """The first n features, with fair coins added where there are too few."""
+        return NaiveBayes((*self.a, *[0.5] * n)[:n], (*self.b, *[0.5] * n)[:n], self.t)
+
+    def with_parameter(self, name: str, value: float) -> "NaiveBayes":
+        """A copy with one of `parameters` changed."""
+        *means, t = (self.parameters | {name: value}).values()
+        return NaiveBayes(means[: self.n], means[self.n :], t)
+
+    def with_link_toggled(self, i: int) -> "NaiveBayes":
+        """Set a_i = b_i = x_i, or move them apart if they are equal."""
+        mean = float(f"{self.x[i]:.12g}")
+        if self.a[i] == self.b[i]:
+            centre = min(max(mean, 0.2), 0.8)
+            a, b = round(centre - 0.15, 2), round(centre + 0.15, 2)
+        else:
+            a = b = mean
+        return self.with_parameter(f"a{i + 1}", a).with_parameter(f"b{i + 1}", b)
 
     def empty_cell(self) -> str | None:
         """A pattern of probability 0, such as "011", or None if assumption A2 holds.

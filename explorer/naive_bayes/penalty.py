@@ -25,16 +25,20 @@ class Penalty(TheoremCase):
         """The O(1) term, or None for type 2 with a prior α ≥ linked/2, where none is derived."""
         return asymptotic_constant(self.truth, self.links, self.class_prior)
 
-    def bic(self, sizes: Floats) -> Floats:
-        """BIC − N·f_Y, with the sign of ln I."""
-        return -float(self.bic_coefficient) * np.log(sizes)
-
     def adjusted(self, sizes: Floats) -> Floats:
-        """The singularity-adjusted score − N·f_Y. With a ln ln N term it starts at N = 3."""
-        score = -float(self.coefficient) * np.log(sizes)
+        """The singularity-adjusted score − N·f_Y."""
+        log_log = np.log(self._log_sizes(sizes))
+        return -float(self.coefficient) * np.log(sizes) + (self.multiplicity - 1) * log_log
+
+    def adjusted_slope(self, sizes: Floats) -> Floats:
+        """Its effective penalty, λ − (m − 1)/ln N."""
+        return float(self.coefficient) - (self.multiplicity - 1) / self._log_sizes(sizes)
+
+    def _log_sizes(self, sizes: Floats) -> Floats:
+        """ln N for the ln ln N term, which starts at N = 3 if there is one."""
         if self.multiplicity == 1:
-            return score
-        return score + (self.multiplicity - 1) * np.log(np.log(np.where(sizes < 3, np.nan, sizes)))
+            return np.ones(np.shape(sizes))
+        return np.log(np.where(np.less(sizes, 3), np.nan, sizes))
 
 
 def penalty(truth: NaiveBayes, links: Links = None, class_prior: float = 1) -> Penalty:

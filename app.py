@@ -1,0 +1,8 @@
+"""Start with `streamlit run app.py`."""
+
+import streamlit as st
+
+from explorer.ui.server import ROUTES, lifespan
+from explorer.ui.shell import main
+
+app = st.App(main, routes=ROUTES, lifespan=lifespan)

@@ -1,0 +1,109 @@
+// Shows Python's HTML, changing only what differs, so that focus and drags survive an update.
+import { saveImage } from "./charts.js";
+import { busy, relay, whenIdle } from "./relay.js";
+
+const PLAY_MS = 160;
+let held = null; // the slider that a pointer or the play button is moving
+let playing = null;
+
+export function drawMarkup(root, { html, refused }) {
+  if (!root.refused) listen(root);
+  root.refused = refused;
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  morph(root, template.content);
+  if (!busy()) showValues(root);
+}
+
+function morph(old, fresh) {
+  const children = [...fresh.childNodes];
+  while (old.childNodes.length > children.length) old.lastChild.remove();
+  children.forEach((child, place) => {
+    const own = old.childNodes[place];
+    if (!own) old.append(child);
+    else if (own.nodeName !== child.nodeName) own.replaceWith(child);
+    else if (child.nodeType !== Node.ELEMENT_NODE) own.nodeValue = child.nodeValue;
+    else {
+      for (const name of own.getAttributeNames()) {
+        if (!child.hasAttribute(name) && name !== "open") own.removeAttribute(name);
+      }
+      for (const { name, value } of child.attributes) {
+        if (own.getAttribute(name) !== value) own.setAttribute(name, value);
+      }
+      morph(own, child);
+    }
+  });
+}
+
+function showValues(root) {
+  for (const input of root.querySelectorAll("input")) {
+    const refused = input.type === "text" ? root.refused[input.dataset.name] : undefined;
+    input.ariaInvalid = refused !== undefined;
+    if (input !== held && !input.typing) input.value = refused ?? input.getAttribute("value");
+  }
+}
+whenIdle(() => document.querySelectorAll(".nb-markup").forEach(showValues));
+
+function report(input, isDrag) {
+  const value = input.type === "range" ? input.valueAsNumber : input.value;
+  relay(input.closest(".nb").dataset.key, input.dataset.name, value, isDrag);
+}
+
+function release() {
+  const input = held;
+  held = null;
+  clearInterval(playing);
+  playing = null;
+  document.body.classList.remove("nb-playing");
+  if (input?.moved && input.isConnected) report(input, false);
+  if (input) input.moved = false;
+}
+for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => playing || release());
+
+function play(input) {
+  const wasPlaying = playing;
+  release();
+  if (wasPlaying) return;
+  held = input;
+  if (input.value === input.max) input.value = input.min;
+  document.body.classList.add("nb-playing");
+  playing = setInterval(() => {
+    if (!input.isConnected || input.value === input.max) return release();
+    if (busy()) return;
+    input.stepUp();
+    input.moved = true;
+    report(input, true);
+  }, PLAY_MS);
+}
+
+function listen(root) {
+  root.addEventListener("pointerdown", ({ target }) => {
+    if (target.type !== "range") return;
+    release();
+    held = target;
+  });
+  root.addEventListener("input", ({ target }) => {
+    if (target.type === "text") return void (target.typing = true);
+    target.moved = target === held;
+    report(target, target === held);
+  });
+  root.addEventListener("change", ({ target }) => {
+    if (target.type !== "text") return;
+    target.typing = false;
+    report(target, false);
+  });
+  root.addEventListener("focusout", ({ target }) => (target.typing = false));
+  root.addEventListener("click", ({ target }) => {
+    const pressed = target.closest("[data-press], [data-play], [data-save]")?.dataset;
+    if (pressed?.press) relay(root.dataset.key, pressed.press, null);
+    if (pressed?.play) play(root.querySelector(`[type=range][data-name="${pressed.play}"]`));
+    if (pressed?.save) saveImage(target);
+  });
+  // Parts of a drawing act as buttons.
+  root.addEventListener("keydown", (event) => {
+    if (event.target.matches("svg [data-press]") && ["Enter", " "].includes(event.key)) {
+      event.preventDefault();
+      relay(root.dataset.key, event.target.dataset.press, null);
+    }
+  });
+}

@@ -1,0 +1,89 @@
+"""A Plotly figure with its text alternative, and the files that it can become.
+
+Figures are plain dicts of NumPy arrays: Plotly's own classes take ten times as long to build.
+Plotly reads some HTML in labels, so users' text in them must pass through `html.escape`.
+"""
+
+import base64
+import csv
+import io
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+import numpy as np
+
+from explorer.arrays import Floats
+
+Trace = dict[str, Any]
+Columns = Mapping[str, Sequence[Any] | Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """`name` is the stem of its files, `alt` says what it shows, and `columns` are its numbers."""
+
+    name: str
+    title: str
+    alt: str
+    traces: list[Trace]
+    layout: dict[str, Any]
+    columns: Columns
+
+    def figure(self) -> dict[str, Any]:
+        heading = {"text": f"<b>{escape(self.title)}</b>", "x": 0, "xref": "container", "y": 1}
+        heading |= {"yanchor": "top", "pad": {"t": 5, "l": 2}}
+        frame = {
+            "title": heading,
+            "margin": {"l": 8, "r": 12, "t": 30, "b": 8},
+            "legend": {"orientation": "h", "x": 0, "xref": "container", "y": 0, "yref": "container"}
+            | {"yanchor": "bottom", "xanchor": "left"},
+            "dragmode": "turntable" if "scene" in self.layout else False,
+        }
+        return {"data": self.traces, "layout": frame | self.layout}
+
+    def json(self) -> str:
+        return json.dumps(self.figure(), default=_packed, separators=(",", ":"), ensure_ascii=False)
+
+    def csv(self) -> str:
+        text = io.StringIO()
+        csv.writer(text).writerows(
+            map(spreadsheet_cell, row) for row in [self.columns, *zip(*self.columns.values())]
+        )
+        return text.getvalue()
+
+    def html(self) -> str:
+        """A page that works offline: plotly.js is inside it."""
+        import plotly.io  # slow to load, and only needed here
+
+        figure = json.loads(self.json())
+        figure["layout"]["template"] = plotly.io.templates["plotly_white"].to_plotly_json()
+        config = {"showSendToCloud": False, "displaylogo": False}
+        return str(plotly.io.to_html(figure, config, include_plotlyjs=True, validate=False))
+
+
+def spreadsheet_cell(value: Any) -> Any:
+    """A gap for NaN, and a quote before text that a spreadsheet would run as a formula."""
+    if isinstance(value, str):
+        return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
+    return "" if value != value else value
+
+
+def _packed(value: Any) -> Any:
+    """Long arrays travel as base64, in single precision."""
+    array = np.asarray(value)
+    if array.dtype.kind not in "fiu" or array.ndim == 0:
+        return array.tolist()
+    if array.size <= 64:
+        return np.ma.masked_invalid(array).tolist()
+    kind = (
+        "f4"
+        if array.dtype.kind == "f"
+        else "u2"
+        if 0 <= array.min() <= array.max() < 2**16
+        else "i4"
+    )
+    data = base64.b64encode(array.astype(f"<{kind}").tobytes()).decode()
+    return {"dtype": kind, "bdata": data, "shape": ",".join(map(str, array.shape))}

@@ -1,0 +1,57 @@
+"""Numbers and symbols as text, without LaTeX, which Plotly cannot show."""
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+
+_RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def indexed(letter: str, feature: int) -> str:
+    """A 0-based feature's symbol as the page numbers it: ("a", 0) is a₁."""
+    return lowered(f"{letter}{feature + 1}")
+
+
+def lowered(name: str) -> str:
+    return name.translate(_LOWERED)
+
+
+def feature_list(features: Iterable[int]) -> str:
+    return ", ".join(indexed("X", i) for i in features) or "none"
+
+
+def power_of_ten(exponent: int) -> str:
+    return {0: "1", 1: "10"}.get(exponent, "10" + str(exponent).translate(_RAISED))
+
+
+def magnitude(value: float, digits: int = 3) -> str:
+    """A positive number of any size: 0.02, 31,623, 10⁶ or 3.16·10⁻⁵."""
+    if value == 0 or 1e-3 <= value < 100:
+        return f"{value:.{digits}g}"
+    if 100 <= value < 1e6:
+        return f"{float(f'{value:.{digits}g}'):,.0f}"
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    return f"{float(mantissa):g}·{power_of_ten(int(exponent))}".removeprefix("1·")
+
+
+def signed(value: float, decimals: int = 2, plus: bool = False) -> str:
+    """With a true minus sign, and as a power of ten from a million on."""
+    size = magnitude(abs(value)) if abs(value) >= 1e6 else f"{abs(value):,.{decimals}f}"
+    return ("−" if round(value, decimals) < 0 else "+" * plus) + size
+
+
+def estimate(value: float, error: float) -> str:
+    """A value with its standard error, which is rounded up so that it never reads as 0."""
+    return f"{signed(value)} ± {math.ceil(error * 100) / 100:.2f}" if error else signed(value)
+
+
+def ratio(value: Fraction) -> str:
+    """As a fraction while that stays easy to read."""
+    return str(value) if value.denominator <= 16 else f"{float(value):.6g}"
+
+
+def score_terms(coefficient: Fraction, multiplicity: int = 1) -> str:
+    """− λ ln N + (m − 1) ln ln N."""
+    factor = "" if multiplicity == 2 else f"{multiplicity - 1} "
+    return f"− {ratio(coefficient)} ln N" + f" + {factor}ln ln N" * (multiplicity > 1)

@@ -1,0 +1,32 @@
+"""One colour for each meaning, on every page.
+
+The hues follow Okabe and Ito's set for colour-blind viewers, at a lightness that shows on both
+themes. Lines also differ in their dashes.
+"""
+
+from typing import Any
+
+COMPUTED = "#2b87d3"  # anything from the integral itself: curves, slopes, the posterior
+BIC = "#dd5a1c"  # BIC, d/2 and Laplace's slope
+ADJUSTED = "#0f9f7a"  # what singular theory says: λ, the adjusted score, the zero set
+REFINED = "#c868a8"  # a score with more terms: the O(1) constant, singular BIC
+TRUTH = "#e2a400"  # the true or chosen point
+GREY = "#8a929e"  # guides and walls
+INK = "#3b4555"  # labels that sit on a surface
+# Two things of one kind, such as two models or two classes.
+FIRST, SECOND = "#7a6ff0", "#b8923a"
+
+LINES: dict[str, dict[str, Any]] = {
+    "computed": {"color": COMPUTED, "width": 3},
+    "bic": {"color": BIC, "width": 3, "dash": "dash"},
+    "adjusted": {"color": ADJUSTED, "width": 2, "dash": "dashdot"},
+    "refined": {"color": REFINED, "width": 2.6, "dash": "dot"},
+    "guide": {"color": GREY, "width": 1, "dash": "dot"},
+}
+TRUE_POINT = {"color": TRUTH, "symbol": "diamond", "line": {"color": INK, "width": 1}}
+SEQUENTIAL = "Viridis"
+
+
+def translucent(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"

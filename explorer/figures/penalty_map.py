@@ -1,0 +1,94 @@
+"""The effective penalty over the distance to a singular point and N."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from explorer.figures.chart import Chart
+from explorer.figures.curves import size_axis
+from explorer.figures.notation import estimate, magnitude, power_of_ten, ratio
+from explorer.figures.palette import SEQUENTIAL, TRUE_POINT
+from explorer.integral.record import MAX_SIZE, SIZES
+from explorer.integral.sweep import PenaltyMap
+from explorer.naive_bayes.approach import DECADES, Path
+from explorer.naive_bayes.theorems import Singularity
+
+
+def height_of(path: Path, left: float) -> float:
+    """The map's vertical coordinate: log₁₀ of the share left, with the target below all others."""
+    depth = DECADES[path.target]
+    return max(float(np.log10(left)), -depth) if left else -depth * 13 / 12
+
+
+def left_at(path: Path, height: float) -> float:
+    """The inverse of `height_of`."""
+    return 0.0 if height < -DECADES[path.target] - 1e-6 else min(10**height, 1.0)
+
+
+def penalty_map_chart(
+    computed: PenaltyMap, path: Path, levels: dict[Singularity, Fraction], left: float, size: float
+) -> Chart:
+    heights = [height_of(path, share) for share in computed.left]
+    distances = computed.left * path.length
+    text = [
+        [
+            f"distance {magnitude(distance)}, N = {magnitude(n)}<br>slope {estimate(slope, error)}"
+            if np.isfinite(slope)
+            else ""
+            for n, slope, error in zip(SIZES, slopes, errors)
+        ]
+        for distance, slopes, errors in zip(distances, computed.effective_penalty, computed.error)
+    ]
+    low, high = float(min(levels.values())), float(max(levels.values()))
+    margin = max((high - low) / 3, 0.5)
+    heatmap = {
+        "type": "heatmap",
+        "x": SIZES,
+        "y": heights,
+        "z": computed.effective_penalty,
+        "text": text,
+        "zmin": low - margin,
+        "zmax": high + margin,
+        "colorscale": SEQUENTIAL,
+        "hoverongaps": False,
+        "hovertemplate": "%{text}<extra></extra>",
+        "colorbar": {
+            "tickvals": [float(level) for level in levels.values()],
+            "ticktext": [f"{ratio(level)}<br>{name}" for name, level in levels.items()],
+            "ticks": "outside",
+            "thickness": 14,
+            "outlinewidth": 0,
+        },
+    }
+    marker = TRUE_POINT | {"size": 14}
+    here = {"x": [size], "y": [height_of(path, left)], "marker": marker, "hoverinfo": "skip"}
+
+    top, depth = np.log10(path.length), DECADES[path.target]
+    powers = range(int(np.floor(top)), int(np.floor(top - depth)), -1)
+    distance_axis = {
+        "title": {
+            "text": "distance: " + ("t" if path.target == "t0" else "largest shrinking |a − b|")
+        },
+        "range": [-depth * 27 / 24, depth / 48],
+        "tickvals": [*(power - top for power in powers), heights[-1]],
+        "ticktext": [*map(power_of_ten, powers), "0"],
+        "zeroline": False,
+    }
+    layout = {
+        "xaxis": size_axis(10**-0.25, MAX_SIZE * 10**0.25),
+        "yaxis": distance_axis,
+        "showlegend": False,
+    }
+    columns = {
+        "distance": np.repeat(distances, len(SIZES)),
+        "N": np.tile(SIZES, len(distances)),
+        "effective penalty": computed.effective_penalty.ravel(),
+        "standard error": computed.error.ravel(),
+    }
+    alt = (
+        "A map of the computed slope. The nearer the truth is to the target, the larger N must be "
+        f"before the slope leaves the target's level. Levels run from {low:g} to {high:g}."
+    )
+    return Chart(
+        "penalty-map", "Effective penalty (estimated)", alt, [heatmap, here], layout, columns
+    )

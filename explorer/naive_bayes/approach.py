@@ -1,0 +1,102 @@
+"""Paths from a truth to a singular point, and which penalty the integral acts like on the way."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from explorer.integral.record import Evidence
+from explorer.naive_bayes.model import NaiveBayes
+from explorer.naive_bayes.theorems import Singularity, theorem_case
+from explorer.naive_bayes.zero_set import strongest
+
+# How many decades each path covers before it lands. Beyond, N = 10¹² cannot tell the difference.
+DECADES = {"type1": 6, "type2": 4, "t0": 6}
+
+_NEAR = 0.15
+
+
+@dataclass(frozen=True)
+class Path:
+    """From `start` to a target of DECADES, for a model with these links."""
+
+    start: NaiveBayes
+    links: tuple[int, ...]
+    target: str
+
+    @property
+    def shrinking(self) -> list[int]:
+        """The features whose u goes to 0."""
+        kept = strongest(self.start, self.links) if self.target == "type1" else ()
+        return [] if self.target == "t0" else [i for i in self.links if i not in kept]
+
+    @property
+    def leads_somewhere(self) -> bool:
+        """Whether the start is less singular than the target."""
+        shared = len(set(self.links) & set(self.start.links))
+        return shared >= (3 if self.target == "type1" else 2)
+
+    @property
+    def length(self) -> float:
+        """The start's distance: t, or the largest |a − b| that shrinks."""
+        gaps = 2 * np.abs(self.start.u[self.shrinking])
+        return self.start.t if self.target == "t0" else float(gaps.max(initial=0))
+
+    def at(self, left: float) -> NaiveBayes:
+        """The truth with this share of the distance left: the start at 1, the target at 0."""
+        start, x = self.start, self.start.x
+        if left == 1:
+            return start
+        if self.target == "t0":
+            return NaiveBayes(start.a, start.b, left * start.t)
+        means = np.array([start.a, start.b])
+        moving = self.shrinking
+        means[:, moving] = x[moving] + left * (means[:, moving] - x[moving])
+        return NaiveBayes(means[0].clip(0, 1), means[1].clip(0, 1), start.t)
+
+
+def regular_start(truth: NaiveBayes, links: tuple[int, ...]) -> NaiveBayes:
+    """A nearby truth with three or more features, in which the class moves all of `links`."""
+    t = truth.t if 0 < truth.t < 1 else 0.5
+    model = NaiveBayes(truth.a, truth.b, t).resized(max(truth.n, 3))
+    for i in {*links, *range(truth.n, model.n)} - set(model.links):
+        model = model.with_link_toggled(i)
+    return model
+
+
+def levels(n: int, linked: int, class_prior: float) -> dict[Singularity, Fraction]:
+    """The coefficients that this model can have. Where two agree, the less singular is kept."""
+    found: dict[Fraction, Singularity] = {}
+    for shared in (3, 2, 0):
+        if shared <= linked:
+            case = theorem_case(n, linked, shared, class_prior)
+            found.setdefault(case.coefficient, case.singularity)
+    return {singularity: level for level, singularity in found.items()}
+
+
+@dataclass(frozen=True)
+class Plateau:
+    """The slope stays near this level up to `until`, or to the curve's end if that is None."""
+
+    singularity: Singularity
+    level: Fraction
+    until: float | None
+
+
+def plateau(curve: Evidence, size: float, known: dict[Singularity, Fraction]) -> Plateau | None:
+    """The level that the slope stays within 0.15 of, for a decade around `size`."""
+    decades = np.log10(curve.sizes)
+    fine = np.union1d(np.linspace(decades[0], decades[-1], 241), [np.log10(size)])
+    slope = np.interp(fine, decades, curve.effective_penalty)
+    here = int(np.searchsorted(fine, np.log10(size)))
+    singularity = min(known, key=lambda name: abs(slope[here] - known[name]))
+    away = np.flatnonzero(np.abs(slope - float(known[singularity])) > _NEAR)
+    first, last = (
+        away[away <= here].max(initial=-1) + 1,
+        away[away >= here].min(initial=len(fine)) - 1,
+    )
+    if last < first or fine[last] - fine[first] < 1 - 1e-9:
+        return None
+    return Plateau(
+        singularity, known[singularity], None if last == len(fine) - 1 else 10 ** fine[last]
+    )

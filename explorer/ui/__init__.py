@@ -1,0 +1,1 @@
+"""The Streamlit app: state, widgets and layout. No arithmetic lives here."""

@@ -1,0 +1,70 @@
+"""Keeps the address bar and the session's states in step."""
+
+from dataclasses import fields
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+import streamlit as st
+
+from explorer.ui.lesson_steps import STEPS
+from explorer.ui.links import VERSION, shortened
+from explorer.ui.session import Frame, Store, session
+
+_FRAME_NAMES = {spec.name for spec in fields(Frame)}
+
+
+def page_module(page: str) -> ModuleType:
+    """Pages load on first use, so that the first chart does not wait for SymPy or pandas."""
+    return import_module(f"explorer.ui.pages.{page}")
+
+
+def store_of(page: str) -> Store[Any]:
+    stores = session().stores
+    if page not in stores:
+        stores[page] = Store(page_module(page).State())
+    return stores[page]
+
+
+def query_of(page: str) -> dict[str, str]:
+    current = session()
+    own = current.stores[page].state.to_query() if page in current.stores else {}
+    settings = own | current.frame.state.to_query()
+    return {"v": VERSION, **settings} if settings else {}
+
+
+def read_address(page: str) -> None:
+    """Take the state from the address bar after a fresh load, a link, Back or Forward."""
+    current, query = session(), st.query_params.to_dict()
+    if current.edited:
+        current.link_problems = []
+    elif current.address != (page, query):
+        current.address, current.dragging = (page, dict(query)), False
+        current.refusals.clear()
+        current.link_problems = _open(page, query)
+
+
+def write_address(page: str) -> None:
+    current = session()
+    if current.edited and not current.dragging:
+        query = query_of(page)
+        if (page, query) != current.address:
+            st.query_params.from_dict(query)
+        current.address, current.edited = (page, query), False
+
+
+def _open(page: str, query: dict[str, str]) -> list[str]:
+    version = query.pop("v", None)
+    frame, problems = Frame.from_query({n: query.pop(n) for n in _FRAME_NAMES & query.keys()})
+    if version not in (None, VERSION):
+        problems.append(f"Ignored v={shortened(version)} in the link: the format is {VERSION}.")
+    if frame.step and frame.step not in STEPS:
+        problems.append(f"Ignored step={frame.step} in the link: the lesson has no such step.")
+        frame = Frame(present=frame.present)
+    # A link that names only a step opens that step's own settings.
+    if frame.step and version is None and not query and STEPS[frame.step].page == page:
+        query = STEPS[frame.step].query(answered=frame.guess > 0)
+    store = store_of(page)
+    store.state, more = type(store.state).from_query(query)
+    session().frame.state = frame
+    return problems + more

@@ -1,0 +1,136 @@
+"""Controls that show a state's values and write back to it."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from html import escape
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from explorer.integral.record import MAX_SIZE
+from explorer.ui.bridge import markup
+from explorer.ui.links import number, write_number
+from explorer.ui.session import Store
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Slider:
+    """A slider with a box for typing. `label` is our own HTML, and `spoken` is its plain form.
+
+    A logarithmic one moves by `step` decades.
+    """
+
+    name: str
+    label: str
+    spoken: str
+    value: float
+    low: float = 0
+    high: float = 1
+    step: float = 0.01
+    logarithmic: bool = False
+    disabled: bool = False
+
+    def html(self) -> str:
+        place = math.log10 if self.logarithmic else float
+        common = f'data-name="{escape(self.name)}"' + " disabled" * self.disabled
+        text = write_number(self.value)
+        if self.logarithmic and float(f"{self.value:.3g}") >= 1e5:
+            text = f"{self.value:.3g}".replace("e+0", "e").replace("e+", "e")
+        elif self.logarithmic:
+            text = f"{self.value:.0f}" if self.value >= 100 else f"{self.value:.3g}"
+        return (
+            f'<div class="nb-slider"><span>{self.label}</span>'
+            f'<input type="range" {common} aria-label="{escape(self.spoken)}" '
+            f'min="{place(self.low)}" max="{place(self.high)}" step="{self.step}" '
+            f'value="{place(self.value)}" aria-valuetext="{text}">'
+            f'<input type="text" inputmode="decimal" {common} title="{text}" value="{text}" '
+            f'aria-label="{escape(self.spoken)}, typed"></div>'
+        )
+
+    def read(self, entry: str | float) -> float:
+        """The value of a position on the slider, or of typed text."""
+        if not isinstance(entry, str):
+            value = 10**entry if self.logarithmic else entry
+            return float(min(max(value, self.low), self.high))
+        # A comma is a decimal mark in a probability, and groups the digits of a sample size.
+        text = entry.strip().replace(",", "" if self.high >= 1000 else ".")
+        try:
+            return float(number(self.low, self.high).read(text))
+        except ValueError as error:
+            raise ValueError(self.spoken + str(error).removeprefix("it")) from None
+
+
+def button_html(name: str, label: str, spoken: str, pressed: bool | None = None) -> str:
+    state = "" if pressed is None else f' aria-pressed="{str(pressed).lower()}"'
+    return (
+        f'<button type="button" class="nb-button" data-press="{escape(name)}"{state} '
+        f'aria-label="{escape(spoken)}" title="{escape(spoken)}">{label}</button>'
+    )
+
+
+def sliders(key: str, shown: Iterable[Slider], on_change: Callable[[str, float], None]) -> None:
+    """A stack of sliders. `on_change` gets a slider's name and its checked value."""
+    named = {slider.name: slider for slider in shown}
+    html = "".join(slider.html() for slider in named.values())
+    markup(key, html, lambda name, entry: on_change(name, named[name].read(entry)))
+
+
+def size_slider(store: Store[Any]) -> None:
+    """The state's `size`, on the half decades where curves are computed."""
+    slider = Slider("size", "<i>N</i>", "Sample size N", store.state.size, 1, MAX_SIZE, 0.5, True)
+    sliders("size", [slider], lambda _, size: store.update(size=size))
+
+
+def bound(
+    widget: Callable[..., Any],
+    label: str,
+    value: T,
+    on_change: Callable[[T], None],
+    *,
+    key: str,
+    **options: Any,
+) -> None:
+    """A Streamlit widget that shows `value` and reports changes. The state stays the only truth."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    widget(label, key=key, on_change=lambda: on_change(st.session_state[key]), **options)
+
+
+def switch(
+    store: Store[Any], name: str, label: str, choices: Mapping[Any, str], **reset: Any
+) -> None:
+    """A row of buttons for one field. As tabs, it lets a page compute only what is open.
+
+    A choice also sets the fields in `reset`.
+    """
+    bound(
+        st.segmented_control,
+        label,
+        getattr(store.state, name),
+        lambda choice: store.update(**{name: choice}, **reset),
+        key=f"{type(store.state).__name__}-{name}",
+        options=list(choices),
+        format_func=choices.get,
+        required=True,
+        label_visibility="collapsed",
+    )
+
+
+def preset_menu(
+    names: Iterable[str], current: str | None, on_choice: Callable[[str], None]
+) -> None:
+    """`current` is the preset that the state equals, if any."""
+    bound(
+        st.selectbox,
+        "Preset",
+        current,
+        lambda name: on_choice(name) if name is not None else None,
+        key="preset",
+        options=list(names),
+        index=None,
+        placeholder="Presets…",
+        label_visibility="collapsed",
+    )

@@ -1,0 +1,51 @@
+"""The guided lesson: predict, see the controls move, read why."""
+
+import streamlit as st
+
+from explorer.ui.address import store_of
+from explorer.ui.lesson_steps import STEPS, Step
+from explorer.ui.session import session
+
+_ORDER = list(STEPS.values())
+
+
+def show_step(step: Step, guess: int = 0) -> None:
+    """Set the step's page to its question, or to its answer after a guess."""
+    store = store_of(step.page)
+    store.set(type(store.state).from_query(step.query(answered=guess > 0))[0])
+    session().frame.update(step=step.name, guess=guess)
+    session().destination = step.page
+
+
+def toggle_lesson(page: str) -> None:
+    frame = session().frame
+    if frame.state.step:
+        frame.update(step="", guess=0)
+    else:
+        show_step(next(step for step in _ORDER if step.page == page))
+
+
+def lesson_panel(page: str) -> None:
+    frame = session().frame.state
+    step = STEPS[frame.step]
+    place = _ORDER.index(step)
+    with st.container(key="lesson", border=True, gap="xsmall"):
+        st.markdown(f"**Step {place + 1} of {len(_ORDER)} · {step.title}.** {step.question}")
+        if frame.guess and step.page == page:
+            right = step.options[step.answer - 1]
+            verdict = "Yes." if frame.guess == step.answer else f"The answer: {right}."
+            st.markdown(f"**{verdict}** {step.explanation}")
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            if step.page != page:
+                st.button("Return to this step", on_click=show_step, args=(step,))
+            elif not frame.guess:
+                st.markdown("Your prediction:", width="content")
+                for guess, option in enumerate(step.options, start=1):
+                    st.button(option, key=f"guess-{guess}", on_click=show_step, args=(step, guess))
+            st.space("stretch")
+            if place:
+                st.button("Previous", on_click=show_step, args=(_ORDER[place - 1],))
+            if place + 1 < len(_ORDER):
+                st.button("Next", on_click=show_step, args=(_ORDER[place + 1],))
+            else:
+                st.button("Finish", on_click=toggle_lesson, args=(page,))

@@ -1,0 +1,145 @@
+"""The penalty in words: which case applies, why, and what the integral does at the chosen N."""
+
+import math
+
+from explorer.figures.diagrams import nested_sets
+from explorer.figures.notation import estimate, feature_list, magnitude, ratio, score_terms, signed
+from explorer.figures.tables import line_key, table, tag
+from explorer.integral.record import Evidence
+from explorer.naive_bayes.approach import levels, plateau
+from explorer.naive_bayes.penalty import Penalty
+from explorer.ui.controls import button_html
+from explorer.ui.pages.explore.state import State
+
+_FIT = "N·f<sub>Y</sub>"
+
+
+def penalty_html(state: State, constant: float | None, dragging: bool) -> str:
+    """While `dragging`, a missing constant has only not been computed yet."""
+    penalty = state.penalty
+    if penalty is None:
+        text = (
+            '<h2 class="nb-heading">Assumption A2 fails: no case applies</h2>'
+            f"<p>The pattern {state.truth.empty_cell()} has probability 0, and the theorems "
+            "need every cell of Y to be positive. The integral above still exists.</p>"
+        )
+    else:
+        text = _case(penalty) + _formulas(penalty, constant, dragging)
+    picture = nested_sets(penalty.singularity if penalty else None)
+    show = button_html("table", "Table Y", "Table Y: show or hide", pressed=state.table)
+    return (
+        f'<div class="nb-row" style="align-items:start"><div style="flex:1 1 24rem">{text}</div>'
+        f'<div class="nb-extra" style="text-align:center">{picture}{show}</div></div>'
+        + (_statistics(state) if state.table else "")
+    )
+
+
+def sentence(state: State, computed: Evidence) -> str:
+    """Both answers: the theorem's limit, and the slope at the chosen N."""
+    place, penalty = abs(computed.sizes - state.size).argmin(), state.penalty
+    at = f"N = {magnitude(computed.sizes[place])}"
+    slope = estimate(computed.effective_penalty[place], computed.penalty_error[place])
+    if penalty is None:
+        return f"At {at} the computed slope is {slope}."
+    known = levels(state.truth.n, penalty.linked, state.prior)
+    known = {name: level for name, level in known.items() if level != penalty.coefficient}
+    found = plateau(
+        computed, computed.sizes[place], known | {penalty.singularity: penalty.coefficient}
+    )
+    limit = f"{penalty.singularity.capitalize()}, so {ratio(penalty.coefficient)} in the limit"
+    if found is None:
+        return f"{limit}; at {at} it is in transition (computed slope {slope})."
+    like = f"acts like {float(found.level)}"
+    if found.level != penalty.coefficient:
+        name = "a regular point" if found.singularity == "regular" else found.singularity
+        like += f", as {name} does"
+    if found.until is not None:
+        like += f", until N ≈ {magnitude(10 ** (round(2 * math.log10(found.until)) / 2), 1)}"
+    elif found.level != penalty.coefficient:
+        like += ", until beyond N = 10¹²"
+    return f"{limit}; at {at} it {like} (computed slope {slope})."
+
+
+def _case(penalty: Penalty) -> str:
+    truth = penalty.truth
+    shared = feature_list(i for i in penalty.links if i in truth.links)
+    among = "features" if penalty.linked == truth.n else "of the linked features"
+    if penalty.linked == 0:
+        why = "The model has no links, so it is n independent coins with d = n. BIC is right."
+    elif penalty.linked == 1:
+        why = "One link cannot show a class: Y fixes the mean x, and leaves s and u free."
+    elif penalty.singularity == "regular":
+        why = (
+            f"The class moves three or more {among} ({shared}), so Y fixes every parameter up to "
+            "swapping the classes. BIC is right."
+        )
+    elif penalty.singularity == "type 1":
+        why = (
+            f"The class moves just two {among} ({shared}). Y fixes only their covariance, so two "
+            "parameters are free and cost nothing."
+        )
+    else:
+        cause = f"The class moves fewer than two {among}"
+        if truth.t in (0, 1):
+            cause = f"With t = {truth.t:g} one class is empty"
+        why = f"{cause}, so they are independent. An empty class fits, whatever its parameters."
+        if penalty.class_prior != 1:
+            side = 2 * penalty.class_prior - penalty.linked
+            where = (
+                "the planes s = ±1"
+                if side < 0
+                else "the axis u = 0"
+                if side
+                else "planes and axis alike"
+            )
+            why += f" With α = {penalty.class_prior:g} the posterior gathers on {where}, "
+            why += "and λ = n/2 + min(α/2, linked/4) replaces the theorem’s."
+    kind = (
+        "regular point"
+        if penalty.singularity == "regular"
+        else f"{penalty.singularity} singularity"
+    )
+    if penalty.linked <= 1:
+        kind = "no class can be seen"
+    return f'<h2 class="nb-heading">Theorem {penalty.case}: {kind}</h2><p>{why}</p>'
+
+
+def _formulas(penalty: Penalty, constant: float | None, dragging: bool) -> str:
+    terms = score_terms(penalty.coefficient, penalty.multiplicity)
+    if constant is not None:
+        complete = f"{_FIT} {terms} {signed(constant, plus=True)[0]} {abs(constant):.2f}"
+    else:
+        complete = "on release" if dragging else "no constant is derived for this case"
+    fit = f"f<sub>Y</sub> = {signed(penalty.truth.fit(penalty.links), 4)} {tag('exact')}"
+    rows = [
+        [
+            line_key("bic") + "BIC",
+            f"{_FIT} {score_terms(penalty.bic_coefficient)}",
+            f"d = {penalty.dimension} parameters; best fit {fit}",
+        ],
+        [
+            line_key("adjusted") + "<b>Singularity-adjusted</b>",
+            f"<b>{_FIT} {terms}</b>",
+            f"λ = {ratio(penalty.coefficient)}, m = {penalty.multiplicity} {tag('exact')}",
+        ],
+        [
+            line_key("refined") + "with constant",
+            complete,
+            tag("asymptotic") if constant is not None else "",
+        ],
+    ]
+    return table(None, rows, "Scores that approximate ln I")
+
+
+def _statistics(state: State) -> str:
+    n = state.truth.n
+    cells = "".join(
+        f"<span><code>{pattern:0{n}b}</code> {magnitude(share, 4)}</span>"
+        for pattern, share in enumerate(state.truth.table())
+    )
+    return (
+        f"<p>Y holds the probability of each pattern X₁…X<sub>n</sub> {tag('exact')}. The "
+        "singularity belongs to Y: every point of U₀ gives this same table.</p>"
+        '<div class="nb-row nb-scroll" tabindex="0" role="group" aria-label="Table Y">'
+        f"{cells}</div>"
+    )

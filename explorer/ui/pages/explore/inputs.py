@@ -1,0 +1,78 @@
+"""The Explore page's column of controls."""
+
+from dataclasses import replace
+from itertools import combinations
+from typing import Any
+
+import streamlit as st
+
+from explorer.arguments import MAX_CLASS_PRIOR, MIN_CLASS_PRIOR
+from explorer.figures.diagrams import network
+from explorer.figures.notation import indexed
+from explorer.naive_bayes.model import NaiveBayes
+from explorer.ui.bridge import markup
+from explorer.ui.controls import Slider, bound, preset_menu, sliders
+from explorer.ui.pages.explore.state import PRESETS, State
+from explorer.ui.session import Store
+from explorer.ui.truth import feature_count, toggled, truth_sliders
+
+
+def inputs(store: Store[State]) -> None:
+    state = store.state
+
+    def set_truth(truth: NaiveBayes) -> None:
+        store.set(store.state.with_truth(truth))
+
+    def open_preset(name: str) -> None:
+        store.set(replace(store.state.with_truth(PRESETS[name]), links=None, pair=None, prior=1.0))
+
+    with st.container(horizontal=True, wrap=False, gap="xsmall"):
+        current = next((name for name, truth in PRESETS.items() if truth == state.truth), None)
+        preset_menu(PRESETS, current, open_preset)
+        feature_count(state.truth.n, lambda n: set_truth(store.state.truth.resized(n)))
+    truth_sliders(lambda: store.state.truth, set_truth)
+
+    true = network("True network", state.truth.n, state.truth.links)
+    fitted = network("Fitted network", state.truth.n, state.fitted)
+    markup(
+        "networks",
+        f'<div class="nb-row nb-extra"><figure>{true}<figcaption>True</figcaption></figure>'
+        f"<figure>{fitted}<figcaption>Fitted</figcaption></figure></div>",
+    )
+    with st.container(key="extra-advanced"):
+        advanced = st.expander("Advanced: links, prior, axes", key="advanced", on_change="rerun")
+    if advanced.open:
+        with advanced:
+            _advanced(store)
+
+
+def _advanced(store: Store[State]) -> None:
+    state = store.state
+
+    def refit(links: tuple[int, ...]) -> None:
+        # The approach depends on the links, so it starts again from where it has got to.
+        store.set(replace(store.state.with_truth(store.state.truth), links=links))
+
+    def press(name: str, _: Any) -> None:
+        refit(toggled(store.state.fitted, int(name.removeprefix("link:"))))
+
+    editor = network("Fitted model", state.truth.n, state.fitted, editable="link")
+    markup(
+        "links", f"<p>Click a feature to cut or restore its link (Theorem 5).</p>{editor}", press
+    )
+    st.html("Prior: <i>t</i> ~ Beta(α, α). α = 1 is uniform.")
+    prior = Slider("prior", "α", "Prior α", state.prior, MIN_CLASS_PRIOR, MAX_CLASS_PRIOR, 0.25)
+    sliders("prior", [prior], lambda _, alpha: store.update(prior=alpha))
+    if len(state.fitted) > 2:
+        names = {(): "The two strongest"} | {
+            pair: ", ".join(indexed("u", i) for i in pair) for pair in combinations(state.fitted, 2)
+        }
+        bound(
+            st.selectbox,
+            "Axes of the zero set, beside s",
+            state.pair or (),
+            lambda pair: store.update(pair=pair or None),
+            key="pair",
+            options=list(names),
+            format_func=names.get,
+        )

@@ -1,0 +1,145 @@
+"""What one visitor's session holds from run to run."""
+
+import time
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, TypeVar, cast, overload
+
+import streamlit as st
+
+from explorer.figures.chart import Chart
+from explorer.figures.tables import notice_html
+from explorer.ui import jobs
+from explorer.ui.links import FLAG, LinkedState, free_text, setting, whole
+
+S = TypeVar("S", bound=LinkedState)
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Frame(LinkedState):
+    """The settings that all pages share."""
+
+    present: bool = setting(False, FLAG)
+    step: str = setting("", free_text(40))
+    guess: int = setting(0, whole(0, 9))
+
+
+class Store(Generic[S]):
+    """A page's current state. It outlives runs, so event handlers can hold on to it."""
+
+    def __init__(self, state: S) -> None:
+        self.state = state
+
+    def set(self, state: S) -> None:
+        self.state, _ = state.reconciled()
+        session().edited = True
+
+    def update(self, **changes: Any) -> None:
+        self.set(replace(self.state, **changes))
+
+
+@dataclass
+class Session:
+    frame: Store[Frame] = field(default_factory=lambda: Store(Frame()))
+    stores: dict[str, Store[Any]] = field(default_factory=dict)
+    # The page and query that the address bar shows, and whether an input has changed things since.
+    address: tuple[str, dict[str, str]] | None = None
+    edited: bool = False
+    destination: str | None = None  # the page that a button has asked to open
+    link_problems: list[str] = field(default_factory=list)
+    # Input from our own controls: the last message handled, and whether a drag is under way.
+    received: int = 0
+    dragging: bool = False
+    handlers: dict[str, Callable[[str, Any], None]] = field(default_factory=dict)
+    refusals: dict[tuple[str, str], tuple[str, str]] = field(default_factory=dict)
+    # What this run has drawn, and the code that reproduces it if the state alone cannot say.
+    charts: list[Chart] = field(default_factory=list)
+    python: str | None = None
+    # Jobs by slot: those that this run has asked for, and those of the run before.
+    running: dict[str, jobs.Job[Any]] = field(default_factory=dict)
+    earlier: dict[str, jobs.Job[Any]] = field(default_factory=dict)
+    unfinished: bool = False
+    private: dict[str, dict[Hashable, jobs.Job[Any]]] = field(default_factory=dict)
+
+
+def session() -> Session:
+    if "session" not in st.session_state:
+        st.session_state["session"] = Session()
+    return cast(Session, st.session_state["session"])
+
+
+@dataclass(frozen=True)
+class Outcome(Generic[T]):
+    """A job as it stands: its latest value, whether that is final, and a message if it failed."""
+
+    value: T | None
+    done: bool
+    error: str | None
+
+
+@overload
+def compute(
+    slot: str,
+    function: Callable[..., Iterator[T]],
+    *arguments: Hashable,
+    long: bool = False,
+    private: bool = False,
+) -> Outcome[T]: ...
+@overload
+def compute(
+    slot: str,
+    function: Callable[..., T],
+    *arguments: Hashable,
+    long: bool = False,
+    private: bool = False,
+) -> Outcome[T]: ...
+def compute(
+    slot: str,
+    function: Callable[..., Any],
+    *arguments: Hashable,
+    long: bool = False,
+    private: bool = False,
+) -> Outcome[Any]:
+    """Run a module-level function in a worker, or find it done or under way.
+
+    The page waits a moment for it, and then runs again and again until it is done. A generator
+    shows its latest value meanwhile. A job stops once a run no longer asks for it in its `slot`.
+    `long` is for anything that can take over a fifth of a second. A `private` job, which is one
+    on a user's data, is kept in this session only. If the job fails, its message shows here.
+    """
+    current, call = session(), (function, *arguments)
+    asker, cache = (id(current), slot), None
+    if private:
+        cache = current.private.setdefault(slot, {})
+        if call not in cache:
+            cache.clear()
+    job = jobs.job_for(call, asker, jobs.LONG if long else jobs.SHORT, cache)
+    before = current.running.get(slot) or current.earlier.get(slot)
+    if before is not None and before is not job:
+        before.release(asker)
+    current.running[slot] = job
+
+    patience = 2.0 if not long else 0.0 if before is job or current.dragging else 0.15
+    deadline = time.monotonic() + patience
+    while time.monotonic() < deadline and not job.finished.wait(0.05):
+        session()  # touching the session state lets newer input interrupt this run
+    if job.error:
+        st.html(notice_html(job.error, "error"))
+    done = job.done and not job.dropped
+    current.unfinished |= not done
+    return Outcome(job.value, done, job.error)
+
+
+def begin_run() -> None:
+    current = session()
+    current.earlier |= current.running
+    current.running, current.charts, current.python, current.unfinished = {}, [], None, False
+
+
+def end_run() -> None:
+    """Let go of the jobs that this run did not ask for."""
+    current = session()
+    for slot in current.earlier.keys() - current.running.keys():
+        current.earlier[slot].release((id(current), slot))
+    current.earlier = {}

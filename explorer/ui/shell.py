@@ -1,0 +1,95 @@
+"""What every page has around it: navigation, the lesson, presentation mode and exports."""
+
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from explorer.paths import ASSETS
+from explorer.ui.address import page_module, query_of, read_address, store_of, write_address
+from explorer.ui.bridge import notice, pulse
+from explorer.ui.exports import export_menu
+from explorer.ui.lesson import lesson_panel, toggle_lesson
+from explorer.ui.session import begin_run, end_run, session
+
+PAGES = {
+    "explore": "Explore",
+    "selection": "Model selection",
+    "data": "Data",
+    "method": "Method",
+    "trees": "Trees",
+}
+_NAME = "Naive Bayes Explorer"
+_MAX_PROBLEMS = 6
+
+
+def main() -> None:
+    pages = {
+        name: st.Page(_nothing, title=title, url_path=name, default=name == "explore")
+        for name, title in PAGES.items()
+    }
+    page = st.navigation(list(pages.values()), position="hidden").url_path or "explore"
+    st.set_page_config(f"{PAGES[page]} · {_NAME}", _icon(), layout="wide")
+    current = session()
+    destination, current.destination = current.destination, None
+    if destination not in (None, page):
+        current.edited = False
+        st.switch_page(pages[destination], query_params=query_of(destination))
+
+    begin_run()
+    read_address(page)
+    write_address(page)
+    store, frame = store_of(page), current.frame.state
+    st.html(_style(frame.present))
+    menu = _header(page, pages)
+    # These containers are always there, so that the page below them keeps its place and its charts.
+    with st.container(key="optional-messages", gap="xsmall"):
+        for problem in current.link_problems[:_MAX_PROBLEMS]:
+            notice(problem, "warning")
+        if frame.step:
+            lesson_panel(page)
+    with st.container(key=f"page-{page}"):
+        page_module(page).render(store)
+    if menu.open:
+        with menu:
+            export_menu(store.state)
+    end_run()
+    pulse()
+
+
+def _header(page: str, pages: dict[str, Any]) -> Any:
+    frame = session().frame
+    with st.container(key="header", horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.html(f"<h1>{_NAME}</h1>", width="content")
+        for name, target in pages.items():
+            label = f"**{PAGES[name]}**" if name == page else PAGES[name]
+            st.page_link(target, label=label, query_params=query_of(name))
+        st.space("stretch")
+        st.button(
+            "Close lesson" if frame.state.step else "Start the lesson",
+            key="lesson-button",
+            on_click=toggle_lesson,
+            args=(page,),
+        )
+        st.button(
+            "Stop presenting" if frame.state.present else "Present",
+            key="present-button",
+            on_click=lambda: frame.update(present=not frame.state.present),
+        )
+        return st.popover("Export", key="export", on_change="rerun")
+
+
+def _nothing() -> None:
+    """Streamlit's pages only carry the address. `main` draws them."""
+
+
+@cache
+def _icon() -> str:
+    return (ASSETS / "web" / "icon.svg").read_text(encoding="utf-8")
+
+
+@cache
+def _style(present: bool) -> str:
+    names = ["style.css", "present.css"][: 1 + present]
+    sheets = "".join((ASSETS / "web" / name).read_text(encoding="utf-8") for name in names)
+    return f"<style>{sheets}</style>"

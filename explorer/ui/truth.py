@@ -1,0 +1,119 @@
+"""The true parameters, as part of a state and as controls."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import streamlit as st
+
+from explorer.figures.notation import indexed, lowered
+from explorer.integral.record import MAX_SIZE, SIZES
+from explorer.naive_bayes.model import MAX_FEATURES, NaiveBayes
+from explorer.ui.bridge import markup
+from explorer.ui.controls import Slider, bound, button_html
+from explorer.ui.links import LinkedState, features, list_of, number, setting
+
+MEANS = list_of(number(), 1, MAX_FEATURES)
+LINKS = features(0, MAX_FEATURES, MAX_FEATURES)
+SIZE = number(1, MAX_SIZE)
+
+
+@dataclass(frozen=True)
+class TruthState(LinkedState):
+    """A truth, by default Figure 6a's with a third feature, and a chosen sample size."""
+
+    a: tuple[float, ...] = setting((0.1, 0.2, 0.5), MEANS)
+    b: tuple[float, ...] = setting((0.3, 0.4, 0.5), MEANS)
+    t: float = setting(0.6, number())
+    size: float = setting(1e4, SIZE)
+
+    @property
+    def entered(self) -> NaiveBayes:
+        return NaiveBayes(self.a, self.b, self.t)
+
+    def sizes_code(self) -> str:
+        """Python for where curves are computed: the half decades, and the chosen N."""
+        extra = "" if self.size in SIZES else f" + [{self.size}]"
+        return f"sizes = sorted([10 ** (k / 2) for k in range(25)]{extra})"
+
+    def with_truth(self, truth: NaiveBayes) -> Self:
+        return replace(self, a=truth.a, b=truth.b, t=truth.t)
+
+    def reconciled(self) -> tuple[Self, list[str]]:
+        if len(self.a) == len(self.b):
+            return self, []
+        a, b = self.a + self.b[len(self.a) :], self.b + self.a[len(self.b) :]
+        problem = (
+            f"The link gives {len(self.a)} values of a and {len(self.b)} of b. "
+            "Each missing one was set equal to its partner."
+        )
+        return replace(self, a=a, b=b), [problem]
+
+    def within_n(self, *names: str) -> tuple[Self, list[str]]:
+        """Drop the features beyond n from these fields."""
+        changes: dict[str, Any] = {}
+        for name in names:
+            chosen = getattr(self, name) or ()
+            if any(i >= len(self.a) for i in chosen):
+                changes[name] = tuple(i for i in chosen if i < len(self.a))
+        problems = [f"Ignored the features beyond X{len(self.a)} in {name}." for name in changes]
+        return replace(self, **changes), problems
+
+
+def truth_code(truth: NaiveBayes) -> str:
+    return f"truth = ex.NaiveBayes(a={list(truth.a)}, b={list(truth.b)}, t={truth.t})"
+
+
+def toggled(links: tuple[int, ...], feature: int) -> tuple[int, ...]:
+    return tuple(sorted({*links} ^ {feature}))
+
+
+def feature_count(n: int, on_change: Callable[[int], None]) -> None:
+    bound(
+        st.selectbox,
+        "Number of features n",
+        n,
+        on_change,
+        key="feature-count",
+        options=range(1, MAX_FEATURES + 1),
+        format_func="n = {}".format,
+        label_visibility="collapsed",
+        width=100,
+    )
+
+
+def truth_sliders(
+    current: Callable[[], NaiveBayes], on_change: Callable[[NaiveBayes], None], solved: str = ""
+) -> None:
+    """A slider for t and each a_i and b_i. The parameter named `solved` is shown but not set."""
+    truth = current()
+    named = {
+        name: Slider(
+            name,
+            f"<i>{lowered(name)}</i>",
+            name,
+            value,
+            step=0.005 if name == "t" else 0.01,
+            disabled=name == solved,
+        )
+        for name, value in truth.parameters.items()
+    }
+    rows = [f'<div class="nb-feature" style="padding-right:2.25rem">{named["t"].html()}</div>']
+    for i in range(truth.n):
+        pair = named[f"a{i + 1}"].html() + named[f"b{i + 1}"].html()
+        spoken = f"Make {indexed('a', i)} equal to {indexed('b', i)}"
+        equal = button_html(str(i), "=", spoken, pressed=truth.a[i] == truth.b[i])
+        rows.append(f'<div class="nb-feature"><div>{pair}</div>{equal}</div>')
+
+    def handle(name: str, entry: Any) -> None:
+        now = current()
+        if name in now.parameters and name in named:
+            on_change(now.with_parameter(name, named[name].read(entry)))
+        elif name.isdecimal() and int(name) < now.n:
+            on_change(now.with_link_toggled(int(name)))
+
+    legend = (
+        '<p class="nb-note"><i>t</i> = P(class 1). <i>aᵢ</i>, <i>bᵢ</i> = P(<i>Xᵢ</i> = 1) '
+        "in class 1, 2.</p>"
+    )
+    markup("truth", legend + "".join(rows), handle)
