@@ -65,7 +65,7 @@ def chart_against_size(
             edges = np.concatenate([curve.values + 2 * errors, (curve.values - 2 * errors)[::-1]])
             band = {"x": np.concatenate([sizes, sizes[::-1]]), "y": place(edges), "mode": "none"}
             band |= {"fill": "toself", "fillcolor": translucent(line["color"], 0.3)}
-            traces.append(band | {"hoverinfo": "skip", "showlegend": False})
+            traces.append(band | {"hoverinfo": "skip", "showlegend": False, "connectgaps": True})
         text = [
             f"{estimate(value, error)} at N = {magnitude(size)}" if np.isfinite(value) else ""
             for size, value, error in zip(sizes, curve.values, errors)

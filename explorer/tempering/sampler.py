@@ -65,9 +65,10 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Progress:
-    """`fraction` rises to 1, while `estimates` gains one entry for each size that is reached."""
+    """`fraction` rises to 1, while `estimates` gains one entry for each of the `sizes`."""
 
     fraction: float
+    sizes: tuple[float, ...]
     estimates: tuple[Estimate, ...]
 
 
@@ -79,7 +80,7 @@ def temper(
     ordered = sorted({checked_number(N, "A size", 1 / MAX_SIZE, target.max_size) for N in given})
     if not ordered:
         raise ValueError("sizes must hold at least one sample size.")
-    return _run(_Population(target, np.random.default_rng(checked_seed(seed))), ordered)
+    return _run(_Population(target, np.random.default_rng(checked_seed(seed))), (*ordered,))
 
 
 def estimate_slopes(
@@ -94,7 +95,7 @@ def expected_slope(coefficient: Fraction | float, multiplicity: int, size: float
     return float(coefficient - (multiplicity - 1) / np.log(size))
 
 
-def _run(population: "_Population", sizes: list[float]) -> Iterator[Progress]:
+def _run(population: "_Population", sizes: tuple[float, ...]) -> Iterator[Progress]:
     # Freeing one large block makes glibc keep smaller ones, which saves a third of the time.
     np.empty(2**21)
     estimates: tuple[Estimate, ...] = ()
@@ -107,10 +108,10 @@ def _run(population: "_Population", sizes: list[float]) -> Iterator[Progress]:
             for _ in range(_MEASURING_ROUNDS if population.size == size else 1):
                 for energy in population.explore():
                     energies.append(energy)
-                    yield Progress(fraction, estimates)
+                    yield Progress(fraction, sizes, estimates)
         slopes = size * np.mean(energies, axis=0)
         estimates += (_pooled(size, population.log_integrals, slopes),)
-    yield Progress(1.0, estimates)
+    yield Progress(1.0, sizes, estimates)
 
 
 def _pooled(size: float, log_integrals: Floats, slopes: Floats) -> Estimate:
