@@ -61,6 +61,7 @@ async function redraw(root) {
   Object.assign(layout, { width: root.clientWidth, height: root.clientHeight, template: theme(root) });
   const camera = liveCamera(root);
   if (layout.scene && camera) layout.scene.camera = camera;
+  else if (layout.scene?.camera?.eye) stepBack(layout.scene.camera.eye, (1.22 * layout.height) / layout.width);
   if (layout.scene) root.tabIndex = 0;
   else root.removeAttribute("tabindex");
   await Plotly.react(root.plot, data, layout, CONFIG);
@@ -68,6 +69,11 @@ async function redraw(root) {
   if (root.data.clickable) {
     root.plot.on("plotly_click", ({ points: [{ x, y }] }) => relay(root.dataset.key, "click", [x, y]));
   }
+}
+
+// A narrow chart starts from farther away, so that the whole scene fits.
+function stepBack(eye, factor) {
+  for (const axis in eye) eye[axis] *= Math.max(factor, 1);
 }
 
 // `uirevision` loses some rotations, so the camera is read from the scene itself.

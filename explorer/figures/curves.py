@@ -100,7 +100,7 @@ def chart_against_size(
 
 
 def _symmetric_ticks(largest: float) -> dict[str, Any]:
-    powers = range(0, 14, 1 if largest < 1e4 else 2)
+    powers = range(14) if largest < 1e4 else range(2, 14, 2)
     values = np.array([0, *(sign * 10.0**power for power in powers for sign in (1, -1))])
     labels = ["0", *(sign + power_of_ten(power) for power in powers for sign in ("", "−"))]
     return {"tickvals": values, "ticktext": labels}

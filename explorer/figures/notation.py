@@ -26,11 +26,10 @@ def power_of_ten(exponent: int) -> str:
 
 
 def magnitude(value: float, digits: int = 3) -> str:
-    """A positive number of any size: 0.02, 31,623, 10⁶ or 3.16·10⁻⁵."""
-    if value == 0 or 1e-3 <= value < 100:
-        return f"{value:.{digits}g}"
-    if 100 <= value < 1e6:
-        return f"{float(f'{value:.{digits}g}'):,.0f}"
+    """A positive number of any size: 0.02, 31,600, 10⁶ or 3.16·10⁻⁵."""
+    rounded = float(f"{value:.{digits}g}")
+    if rounded == 0 or 1e-3 <= rounded < 1e6:
+        return f"{rounded:,g}"
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
     return f"{float(mantissa):g}·{power_of_ten(int(exponent))}".removeprefix("1·")
 

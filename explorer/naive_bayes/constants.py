@@ -4,6 +4,7 @@ The paper gives it for regular points only (A.2). docs/mathematics.md derives th
 """
 
 from decimal import Context, Decimal, localcontext
+from functools import lru_cache
 from itertools import permutations
 from math import log, pi
 
@@ -40,6 +41,7 @@ def asymptotic_constant(truth: NaiveBayes, links: tuple[int, ...], alpha: float)
     return float(unlinked + linked) if np.isfinite(unlinked + linked) else None
 
 
+@lru_cache(maxsize=256)
 def _regular(truth: NaiveBayes, alpha: float) -> float:
     """Laplace's constant at both peaks, times the share of the Gaussian inside the cube."""
     point = np.array([*truth.a, *truth.b, truth.t])
@@ -110,15 +112,17 @@ def _type_2(means: Floats, alpha: float) -> float:
         return np.nan
     # On both planes K ≈ t²χ²/2, and the integral over t is a Gamma function.
     over_t = alpha / 2 * log(2) + gammaln(alpha / 2) - betaln(alpha, alpha)
-    return float(over_t + np.log(_plane_integral(means, alpha)))
+    return float(over_t + np.log(_plane_integral(tuple(means), alpha)))
 
 
-def _plane_integral(means: Floats, alpha: float) -> float:
+@lru_cache(maxsize=256)
+def _plane_integral(gamma: tuple[float, ...], alpha: float) -> float:
     """∫ χ^(−α) da over the cube, where χ² = ∏(1 + δ²) − 1 − Σδ² and δ = (a − γ)/σ.
 
     Each |δ| is replaced by its mass under (1 + δ²)^(−α/2), which removes the tails. Blowing up at
     the largest mass and then the second largest removes the poles. Sobol points do the rest.
     """
+    means = np.array(gamma)
     n, sigma = len(means), np.sqrt(means * (1 - means))
     near, far = np.sort([means / sigma, (1 - means) / sigma], axis=0)
     grid = np.sinh(np.linspace(0, np.arcsinh(far), 2000)).T

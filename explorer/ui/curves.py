@@ -1,5 +1,7 @@
 """Evidence curves for a page: drafts during a drag, and the full precision after it."""
 
+from collections.abc import Sequence
+
 from explorer.integral.curve import evidence
 from explorer.integral.record import SIZES, Evidence
 from explorer.naive_bayes.model import NaiveBayes
@@ -13,17 +15,24 @@ _SHORT_LINKS = 5
 _DRAFT_TOLERANCE = 0.3
 
 
-def curve(
-    slot: str, truth: NaiveBayes, size: float, links: tuple[int, ...], prior: float = 1.0
-) -> tuple[Evidence | None, bool]:
-    """The curve through `size`, or None while it is pending, and whether it is a draft."""
-    final = (truth, tuple(sorted({*SIZES, size})), links, 0, prior)
-    if not session().dragging or is_known(evidence, *final):
-        return compute(slot, evidence, *final, long=len(links) > _SHORT_LINKS).value, False
-    if len(links) > _DRAFT_LINKS:
-        return None, True
-    decades = tuple(sorted({*SIZES[::2], size}))
-    return compute(slot, evidence, truth, decades, links, 0, prior, _DRAFT_TOLERANCE).value, True
+def curves(
+    truth: NaiveBayes, size: float, models: Sequence[tuple[int, ...]], prior: float = 1.0
+) -> tuple[list[Evidence], bool]:
+    """Each model's curve through `size` (none while any is pending), and whether it is a draft."""
+    calls = [(truth, tuple(sorted({*SIZES, size})), links, 0, prior) for links in models]
+    most = max(map(len, models))
+    draft = session().dragging and not all(is_known(evidence, *call) for call in calls)
+    if draft and most > _DRAFT_LINKS:
+        return [], True
+    if draft:
+        decades = tuple(sorted({*SIZES[::2], size}))
+        calls = [(truth, decades, links, 0, prior, _DRAFT_TOLERANCE) for links in models]
+    outcomes = [
+        compute(f"curve-{place}", evidence, *call, long=most > _SHORT_LINKS)
+        for place, call in enumerate(calls)
+    ]
+    found = [outcome.value for outcome in outcomes if outcome.value is not None]
+    return (found if len(found) == len(models) else []), draft
 
 
 def constant_of(penalty: Penalty | None) -> float | None:

@@ -29,8 +29,11 @@ def lesson_panel(page: str) -> None:
     frame = session().frame.state
     step = STEPS[frame.step]
     place = _ORDER.index(step)
+    chapter = [other for other in _ORDER if other.chapter == step.chapter]
     with st.container(key="lesson", border=True, gap="xsmall"):
-        st.markdown(f"**Step {place + 1} of {len(_ORDER)} · {step.title}.** {step.question}")
+        st.markdown(
+            f"**Step {chapter.index(step) + 1} of {len(chapter)} · {step.title}.** {step.question}"
+        )
         if frame.guess and step.page == page:
             right = step.options[step.answer - 1]
             verdict = "Yes." if frame.guess == step.answer else f"The answer: {right}."
@@ -45,7 +48,8 @@ def lesson_panel(page: str) -> None:
             st.space("stretch")
             if place:
                 st.button("Previous", on_click=show_step, args=(_ORDER[place - 1],))
-            if place + 1 < len(_ORDER):
-                st.button("Next", on_click=show_step, args=(_ORDER[place + 1],))
-            else:
+            if step == chapter[-1]:
                 st.button("Finish", on_click=toggle_lesson, args=(page,))
+            for following in _ORDER[place + 1 : place + 2]:
+                label = "Next" if following in chapter else f"Go on to {following.page.title()}"
+                st.button(label, key="next-step", on_click=show_step, args=(following,))

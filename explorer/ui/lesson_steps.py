@@ -11,9 +11,10 @@ from explorer.paths import ASSETS
 class Step:
     """`before` and `after` are queries of the page: its state for the question and for the answer.
 
-    `answer` counts the `options` from 1.
+    Each file is a chapter. `answer` counts the `options` from 1.
     """
 
+    chapter: str
     name: str
     page: str
     title: str
@@ -29,7 +30,7 @@ class Step:
 
 
 STEPS = {
-    entry["name"]: Step(**entry)
+    entry["name"]: Step(path.stem, **entry)
     for path in sorted((ASSETS / "lessons").glob("*.toml"))
     for entry in tomllib.loads(path.read_text(encoding="utf-8"))["step"]
 }

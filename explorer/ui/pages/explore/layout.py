@@ -15,7 +15,7 @@ from explorer.naive_bayes.approach import levels
 from explorer.naive_bayes.theorems import dimension
 from explorer.ui.bridge import chart, markup, notice
 from explorer.ui.controls import size_slider, switch
-from explorer.ui.curves import constant_of, curve
+from explorer.ui.curves import constant_of, curves
 from explorer.ui.pages.explore.approach import approach_controls
 from explorer.ui.pages.explore.explanation import penalty_html, sentence
 from explorer.ui.pages.explore.inputs import inputs
@@ -54,7 +54,7 @@ def render(store: Store[State]) -> None:
             st.caption(_NOTES[state.tab])
         with right:
             computed = _marginal_likelihood(state, constant, height)
-            st.caption("Counts are exactly N·Y; no data are sampled. Band: ±2 standard errors.")
+            st.caption("Counts are exactly N·Y; no sample is drawn. Bands: ±2 std. errors.")
         with summary:
             text = "Computing the integral…" if computed is None else sentence(state, computed)
             markup("sentence", f'<p class="nb-notice">{escape(text)}</p>')
@@ -90,12 +90,13 @@ def _map(store: Store[State], height: int) -> None:
 
     rows = compute("map", penalty_map, state.path, state.prior, long=True).value
     known = levels(state.truth.n, len(state.fitted), state.prior)
-    drawn = rows and penalty_map_chart(rows, state.path, known, state.left, state.size)
+    drawn = penalty_map_chart(rows, state.path, known, state.left, state.size) if rows else None
     chart("map", drawn, height, go_there)
 
 
 def _marginal_likelihood(state: State, constant: float | None, height: int) -> Evidence | None:
-    computed, draft = curve("curve", state.truth, state.size, state.fitted, state.prior)
+    found, draft = curves(state.truth, state.size, [state.fitted], state.prior)
+    computed = found[0] if found else None
     d = dimension(state.truth.n, len(state.fitted))
     drawn = None
     if computed is not None:

@@ -1,0 +1,142 @@
+"""The Bayes factor against N, and which model each score picks over two parameters."""
+
+from typing import Any
+
+import numpy as np
+
+from explorer.figures.chart import Chart, Trace
+from explorer.figures.curves import Curve, chart_against_size
+from explorer.figures.notation import lowered, magnitude
+from explorer.figures.palette import FIRST, GREY, LINES, SECOND, TRUE_POINT, translucent
+from explorer.integral.bayes_factor import INDIFFERENT, BayesFactor
+from explorer.naive_bayes.model import NaiveBayes
+from explorer.naive_bayes.selection import ScoreMap
+
+SCORES = {"bic": "BIC", "adjusted": "Singularity-adjusted", "refined": "with constants"}
+
+_LINEAR_LIMIT = 16.0
+_LANE = 0.065  # the height of a strip, as a share of the plot
+
+
+def bayes_factor_chart(factor: BayesFactor, chosen: float, draft: bool = False) -> Chart:
+    """Under the curves, a strip for each score is shaded where it picks the wrong model."""
+    sizes = factor.sizes
+    name = "Computed (draft)" if draft else "Computed"
+    curves = [Curve(name, "computed", factor.at(sizes), factor.errors)]
+    curves += [
+        Curve(SCORES[style], style, score) for style, score in factor.contest.scores(sizes).items()
+    ]
+    large = max(np.nanmax(np.abs(curve.values)) for curve in curves) > 3 * _LINEAR_LIMIT
+    limit = 1e12 if large else _LINEAR_LIMIT
+
+    shapes: list[dict[str, Any]] = []
+    notes = [_note("↑ M1 preferred", 1, FIRST), _note("↓ M2 preferred", 4.2 * _LANE, SECOND)]
+    wrong = factor.wrong_ranges()
+    for lane, (style, ranges) in enumerate(wrong.items()):
+        top, colour = (3 - lane) * _LANE, LINES[style]["color"]
+        strip = {
+            "type": "rect",
+            "yref": "paper",
+            "y0": top - 0.9 * _LANE,
+            "y1": top,
+            "line": {"width": 0},
+        }
+        shapes.append(
+            strip | {"xref": "paper", "x0": 0, "x1": 1, "fillcolor": translucent(GREY, 0.1)}
+        )
+        shapes += [
+            strip | {"x0": x0, "x1": x1, "fillcolor": translucent(colour, 0.45)}
+            for x0, x1 in ranges
+        ]
+        label = f"{SCORES[style]}: " + ("wrong where shaded" if ranges else "never wrong")
+        notes.append(
+            _note(label, top - 0.45 * _LANE) | {"yanchor": "middle", "x": 1, "xanchor": "right"}
+        )
+
+    alt = " ".join(
+        f"{SCORES[style]} picks the wrong model from N = {magnitude(x0, 1)} to {magnitude(x1, 1)}."
+        for style, ranges in wrong.items()
+        for x0, x1 in ranges
+    )
+    return chart_against_size(
+        "bayes-factor",
+        "ln Bayes factor of M1 over M2",
+        alt or "No score picks the wrong model at any N.",
+        sizes,
+        curves,
+        "ln(I₁/I₂)" + ", symmetric log scale" * bool(large),
+        (-limit * (1e7 if large else 1.5), limit),
+        chosen,
+        bool(large),
+        shapes,
+        notes,
+    )
+
+
+def score_map_chart(computed: ScoreMap, truth: NaiveBayes, size: float) -> Chart:
+    """A panel for each score's winner, and one for where they differ."""
+    winners = {
+        SCORES[style]: np.sign(score) * (np.abs(score) > INDIFFERENT)
+        for style, score in computed.scores.items()
+    }
+    stacked = np.array(list(winners.values()))
+    differ = (stacked > 0).any(axis=0) & (stacked < 0).any(axis=0)
+    panels = winners | {"Disagreement": np.where(np.isnan(stacked[0]), np.nan, 2.0 * differ)}
+    kinds = {-1: ("M2 wins", "#e3cf9a"), 0: ("", translucent(GREY, 0.12)), 1: ("M1 wins", FIRST)}
+    kinds[2] = ("the scores disagree", GREY)
+    scale = [[(kind + edge) / 4, colour] for kind, (_, colour) in kinds.items() for edge in (1, 2)]
+    x, y = lowered(computed.x), lowered(computed.y)
+
+    traces: list[Trace] = []
+    layout: dict[str, Any] = {
+        "annotations": [],
+        "showlegend": True,
+        "margin": {"l": 8, "r": 12, "t": 52, "b": 8},
+    }
+    for place, ((title, kind), score) in enumerate(
+        zip(panels.items(), [*computed.scores.values(), None]), 1
+    ):
+        suffix = str(place) if place > 1 else ""
+        axes = {"xaxis": f"x{suffix}", "yaxis": "y"}
+        hover = f"{x} = %{{x:.2f}}, {y} = %{{y:.2f}}"
+        heatmap: Trace = {
+            "type": "heatmap",
+            "x": computed.grid,
+            "y": computed.grid,
+            "z": kind,
+            **axes,
+        }
+        if score is not None:
+            heatmap["customdata"] = score
+            hover += "<br>ln Bayes factor %{customdata:.3g} (asymptotic)"
+        heatmap |= {"zmin": -1.5, "zmax": 2.5, "colorscale": scale, "showscale": False}
+        traces.append(heatmap | {"hovertemplate": hover + "<extra></extra>", "hoverongaps": False})
+        here: Trace = {
+            "x": [truth.parameters[computed.x]],
+            "y": [truth.parameters[computed.y]],
+            **axes,
+        }
+        here |= {"mode": "markers", "marker": TRUE_POINT | {"size": 12}, "hoverinfo": "skip"}
+        traces.append(here | {"name": "True point", "showlegend": place == 1})
+        domain = [(place - 1) / 4, place / 4 - 0.02]
+        axis = {"domain": domain, "range": [0, 1], "tickvals": [0.2, 0.5, 0.8], "showgrid": False}
+        layout[f"xaxis{suffix}"] = axis | {"title": {"text": x, "standoff": 2}, "zeroline": False}
+        heading = {"x": sum(domain) / 2, "xanchor": "center", "yanchor": "bottom"}
+        layout["annotations"].append(_note(title.replace("Singularity-a", "A"), 1) | heading)
+    layout["yaxis"] = {"range": [0, 1], "title": {"text": y}, "showgrid": False, "zeroline": False}
+    for name, colour in (kinds[1], kinds[-1], kinds[2]):
+        marker = {"color": colour, "symbol": "square", "size": 14}
+        traces.append({"x": [None], "y": [None], "mode": "markers", "name": name, "marker": marker})
+
+    across, up = np.meshgrid(computed.grid, computed.grid)
+    columns = {computed.x: across.ravel(), computed.y: up.ravel()}
+    columns |= {SCORES[style]: score.ravel() for style, score in computed.scores.items()}
+    alt = f"Over {x} and {y}, the scores pick different models on {differ.mean():.0%} of the map."
+    return Chart(
+        "score-map", f"Which model wins at N = {magnitude(size)}", alt, traces, layout, columns
+    )
+
+
+def _note(text: str, top: float, colour: str | None = None) -> dict[str, Any]:
+    note = {"text": text, "xref": "paper", "yref": "paper", "x": 0, "y": top, "showarrow": False}
+    return note | {"xanchor": "left", "yanchor": "top", "bordercolor": colour}

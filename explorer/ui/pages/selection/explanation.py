@@ -1,0 +1,97 @@
+"""The three networks with their facts, and the verdict in words."""
+
+import math
+
+from explorer.figures.diagrams import network
+from explorer.figures.notation import estimate, lowered, magnitude, ratio, signed
+from explorer.figures.palette import FIRST, SECOND
+from explorer.figures.tables import tag
+from explorer.integral.bayes_factor import INDIFFERENT, BayesFactor
+from explorer.naive_bayes.selection import Contest
+from explorer.naive_bayes.theorems import dimension
+from explorer.ui.pages.selection.state import PRESETS, State
+
+_SCORES = {
+    "bic": "BIC",
+    "adjusted": "the singularity-adjusted score",
+    "refined": "that with constants",
+}
+
+
+def models_html(contest: Contest) -> str:
+    truth = contest.truth
+    drawing = network("True model", truth.n, truth.links, "truth")
+    facts = (
+        f"<b>M<sub>T</sub></b>, the truth: f<sub>Y</sub> = {signed(truth.fit(range(truth.n)), 6)}"
+    )
+    cards = [(drawing, f"{facts}<br>Click a feature to cut or add its link.")]
+    for place, (links, colour) in enumerate([(contest.first, FIRST), (contest.second, SECOND)]):
+        name = f"M{place + 1}"
+        facts = (
+            f"<b>{name}</b>: f<sub>Y</sub> = {signed(truth.fit(links), 6)}, "
+            f"d = {dimension(truth.n, len(links))} parameters {tag('exact')}<br>"
+        )
+        if contest.penalties is None:
+            facts += "Assumption A2 fails: no case applies."
+        else:
+            case = contest.penalties[place]
+            facts += (
+                f"shares k = {case.shared}; case {case.case}, {case.singularity}: "
+                f"<b>λ = {ratio(case.coefficient)}</b>, m = {case.multiplicity}"
+            )
+        cards.append((network(name, truth.n, links, name.lower(), colour), facts))
+    figures = "".join(
+        f'<figure style="min-width:17rem">{drawing}<figcaption>{facts}</figcaption></figure>'
+        for drawing, facts in cards
+    )
+    return f'<div class="nb-row">{figures}</div>'
+
+
+def tie_text(state: State) -> str:
+    """What the fits do: tie, or differ by how much."""
+    contest, name = state.contest, lowered(state.tie)
+    if state.solved is not None:
+        value = contest.truth.parameters[state.tie]
+        return f"The fits tie at {name} = {value:.10g}, so the penalties decide."
+    gap = contest.fit_gap
+    better = f"M{1 if gap > 0 else 2} fits better by {magnitude(abs(gap))} per observation"
+    if state.tie != "none":
+        return f"No value of {name} from 0 to 1 gives a tie. {better}."
+    printed = PRESETS["As printed"]
+    if contest == printed.contest:
+        tied = PRESETS["Figure 4, exact tie"].contest.truth.b[3]
+        return (
+            f"The printed parameters do not tie: {better}, so it wins under every score once N is "
+            f"large. Rounding can explain it, and the paper’s story holds at b₄ = {tied:.4f}."
+        )
+    return f"{better}, which outweighs any penalty in the end." if gap else "The fits are equal."
+
+
+def verdict(factor: BayesFactor, size: float) -> str:
+    place = int(abs(factor.sizes - size).argmin())
+    value, error = factor.at(factor.sizes)[place], factor.errors[place]
+    share, spread = factor.probability(place)
+    clear = abs(value) > 2 * error + INDIFFERENT
+    choice = f"prefers M{1 if value > 0 else 2}" if clear else "cannot separate the models"
+    doubt = f", ± {math.ceil(1000 * spread) / 10:g} points" if spread > 1e-4 else ""
+    text = (
+        f"<b>At N = {magnitude(size)} the integral {choice}</b> "
+        f"(ln Bayes factor {estimate(value, error)}). With equal prior odds, M1 has probability "
+        f"{_percent(share)} and M2 {_percent(1 - share)}{doubt}. "
+    )
+    picks = []
+    for style, score in factor.contest.scores(factor.sizes[place]).items():
+        pick = f"M{1 if score > 0 else 2}" if abs(score) > INDIFFERENT else "neither"
+        wrong = clear and pick != "neither" and score * value < 0
+        picks.append(f"{_SCORES[style]} picks {pick}" + " (wrong)" * bool(wrong))
+    turns = [f"to M{model} near N = {magnitude(at, 1)}" for at, model in factor.turns()]
+    return (
+        text
+        + "; ".join(picks)
+        + "."
+        + (f" The integral turns {', then '.join(turns)}." if turns else "")
+    )
+
+
+def _percent(share: float) -> str:
+    return "below 0.1%" if share < 0.001 else "above 99.9%" if share > 0.999 else f"{share:.1%}"

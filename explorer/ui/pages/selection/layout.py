@@ -1,0 +1,139 @@
+"""The Model selection page: a truth, two models, and which of them each score prefers."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from explorer.figures.notation import lowered
+from explorer.figures.selection import bayes_factor_chart, score_map_chart
+from explorer.integral.bayes_factor import BayesFactor
+from explorer.naive_bayes.model import NaiveBayes
+from explorer.naive_bayes.selection import score_map
+from explorer.ui.bridge import chart, markup
+from explorer.ui.controls import bound, size_slider, switch
+from explorer.ui.curves import curves
+from explorer.ui.pages.selection.explanation import models_html, tie_text, verdict
+from explorer.ui.pages.selection.state import PRESETS, TABS, State
+from explorer.ui.session import Store, compute
+from explorer.ui.truth import feature_count, toggled, truth_sliders
+
+_HEIGHT = 385
+_SIGNS = (
+    "Every score approximates ln I, so larger is better. “Singularity-adjusted” is Rusakov and "
+    "Geiger’s N·f_Y − λ ln N, not the sample-size-adjusted BIC of latent class software."
+)
+
+
+def render(store: Store[State]) -> None:
+    state = store.state
+    side, main = st.columns([1, 3.2], gap="medium")
+    with side, st.container(gap="xsmall"):
+        _inputs(store)
+    with main, st.container(gap="xsmall"):
+        markup("models", models_html(state.contest), lambda name, _: _toggle_link(store, name))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            switch(store, "tab", "View", TABS)
+            size_slider(store)
+            if state.tab == "map":
+                _parameter_menu(store, "x", "Across")
+                _parameter_menu(store, "y", "Up")
+        picture, words = st.container(), st.container()
+        st.html(f'<p class="nb-note">{_SIGNS.replace("f_Y", "f<sub>Y</sub>")}</p>')
+        if state.tab == "map":
+            with picture:
+                _map(store)
+        both, draft = curves(state.contest.truth, state.size, [state.m1, state.m2])
+        factor = BayesFactor(state.contest, *both) if both else None
+        if state.tab == "factor":
+            with picture:
+                chart(
+                    "factor",
+                    bayes_factor_chart(factor, state.size, draft) if factor else None,
+                    _HEIGHT,
+                )
+        with words:
+            text = verdict(factor, state.size) if factor else "Computing the integrals…"
+            markup("verdict", f'<p class="nb-notice">{text}</p>')
+
+
+def _inputs(store: Store[State]) -> None:
+    state = store.state
+
+    def open_preset(name: str | None) -> None:
+        if name is not None:
+            store.set(replace(PRESETS[name], size=store.state.size, tab=store.state.tab))
+
+    current = next((name for name, preset in PRESETS.items() if _same_story(preset, state)), None)
+    options: dict[str, Any] = {"options": list(PRESETS), "label_visibility": "collapsed"}
+    bound(
+        st.segmented_control,
+        "Figure 4",
+        current,
+        open_preset,
+        key="figure-4",
+        width="stretch",
+        **options,
+    )
+    with st.container(horizontal=True, wrap=False, gap="xsmall"):
+        _parameter_menu(store, "tie", "Tie by")
+        feature_count(
+            len(state.a), lambda n: _set_truth(store, store.state.contest.truth.resized(n))
+        )
+    solved = state.tie if state.solved else ""
+    truth_sliders(lambda: store.state.contest.truth, lambda truth: _set_truth(store, truth), solved)
+    markup("tie", f'<p style="font-size:0.9rem" role="status">{tie_text(state)}</p>')
+
+
+def _same_story(preset: State, state: State) -> bool:
+    return preset.tie == state.tie and preset.contest == state.contest
+
+
+def _set_truth(store: Store[State], truth: NaiveBayes) -> None:
+    store.set(store.state.with_truth(truth))
+
+
+def _toggle_link(store: Store[State], name: str) -> None:
+    model, feature = name.split(":")
+    state, i = store.state, int(feature)
+    if model != "truth":
+        store.update(**{model: toggled(getattr(state, model), i)})
+    elif i < len(state.a):
+        # A tie that is solved on this feature would undo the click.
+        tie = "none" if state.tie[1:] == str(i + 1) else state.tie
+        store.set(replace(state.with_truth(state.contest.truth.with_link_toggled(i)), tie=tie))
+
+
+def _parameter_menu(store: Store[State], field: str, label: str) -> None:
+    state = store.state
+    taken = {"x": state.y, "y": state.x}.get(field)
+    names = {
+        name: f"{label}: {lowered(name)}" for name in state.entered.parameters if name != taken
+    }
+
+    def choose(name: str) -> None:
+        _set_truth(store, store.state.contest.truth)  # keeps a value that was solved for
+        store.update(**{field: name})
+
+    bound(
+        st.selectbox,
+        label,
+        getattr(state, field),
+        choose,
+        key=f"parameter-{field}",
+        options=["none"] * (field == "tie") + list(names),
+        format_func=lambda name: names.get(name, "No tie"),
+        label_visibility="collapsed",
+        width="stretch" if field == "tie" else 130,
+    )
+
+
+def _map(store: Store[State]) -> None:
+    state = store.state
+    # The map sets its own two parameters, so moving them needs no new one.
+    rest = state.contest.truth.with_parameter(state.x, 0.5).with_parameter(state.y, 0.5)
+    contest = replace(state.contest, truth=rest)
+    rows = compute("scores", score_map, contest, state.x, state.y, state.size, long=True).value
+    chart(
+        "scores", score_map_chart(rows, state.contest.truth, state.size) if rows else None, _HEIGHT
+    )
