@@ -41,7 +41,9 @@ class Prediction:
         return (self.multiplicity - 1) * lower - np.array(self.coefficient, dtype=float) * logs
 
 
-def slope_chart(progress: Progress, predicted: Prediction, view: str = "slope") -> Chart:
+def slope_chart(
+    progress: Progress, predicted: Prediction, view: str = "slope", chosen: float | None = None
+) -> Chart:
     """One of VIEWS. The axes span the whole run from its start, and the curve grows along them."""
     sizes, half = np.array(progress.sizes), float(predicted.half_dimension)
 
@@ -75,7 +77,7 @@ def slope_chart(progress: Progress, predicted: Prediction, view: str = "slope") 
             )
         curves.append(Curve(name, "adjusted", singular))
     alt = slope_sentence(progress, predicted)
-    return chart_against_size("integral", title, alt, sizes, curves, label, limits)
+    return chart_against_size("integral", title, alt, sizes, curves, label, limits, chosen)
 
 
 def slope_sentence(progress: Progress, predicted: Prediction) -> str:

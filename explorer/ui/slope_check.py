@@ -21,6 +21,7 @@ def slope_check(
     view: str = "slope",
     at_once: bool = False,
     height: int = 360,
+    chosen: float | None = None,
 ) -> Outcome[Progress]:
     """The button and bar, the chart in one of slopes.VIEWS, and a sentence on the last slope."""
     outcome = on_request(
@@ -35,6 +36,6 @@ def slope_check(
     )
     if not outcome.error:
         progress = outcome.value or _NOT_STARTED
-        chart("slopes", slope_chart(progress, predicted, view), height)
+        chart("slopes", slope_chart(progress, predicted, view, chosen), height)
         markup("slope-sentence", notice_html(slope_sentence(progress, predicted)))
     return outcome
