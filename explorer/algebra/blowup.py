@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import NamedTuple
 
 from explorer.algebra.budget import Budget
@@ -46,6 +47,11 @@ class BlowUp:
             return None
         return leading_pole(leaf.crossing for leaf in self.leaves)
 
+    @property
+    def bound(self) -> Fraction | None:
+        """Every pole found so far bounds λ from above, whether or not its chart is resolved."""
+        return min((-pole for leaf in self.leaves for pole in leaf.poles.values()), default=None)
+
 
 def blow_up(
     polynomial: str | Polynomial, steps: Iterable[Step] = (), weights: Weights = None
@@ -72,6 +78,18 @@ def blow_up(
     return BlowUp(f, taken, grown((), identity))
 
 
+def possible_steps(
+    steps: tuple[Step, ...], variables: tuple[str, ...]
+) -> tuple[tuple[Step, ...], str | None]:
+    """The steps before the first that cannot be taken, and the reason why it cannot."""
+    for count in range(len(steps)):
+        try:
+            _checked_centres(steps[: count + 1], variables)
+        except ValueError as reason:
+            return steps[:count], str(reason)
+    return steps, None
+
+
 def steps_to_text(steps: Iterable[Step]) -> str:
     """For a URL: "x.y~x-x.y" blows up (x, y), and then does so again in chart x."""
     return "~".join("-".join([*path, ".".join(centre)]) for path, centre in steps)
@@ -92,7 +110,7 @@ def _checked_centres(
     leaves: set[tuple[str, ...]] = {()}
     for path, centre in steps:
         if path not in leaves:
-            raise ValueError(f"The chart {list(path)} does not exist, or is already blown up.")
+            raise ValueError("A step names a chart that does not exist, or is already blown up.")
         if not set(centre) <= set(variables) or not 2 <= len(set(centre)) == len(centre):
             raise ValueError(f"Blow up two or more different variables of {', '.join(variables)}.")
         if len(path) == MAX_DEPTH:

@@ -48,6 +48,18 @@ class Chart:
         return self.status == "resolved"
 
     @property
+    def vanishes_at_origin(self) -> bool:
+        """Whether the remainder does. Blowing up coordinates may never reach its other zeros."""
+        return all(any(powers) for powers, _ in self.remainder.terms)
+
+    @property
+    def natural_centre(self) -> tuple[str, ...]:
+        """The remainder's variables, or all if it has fewer than two."""
+        columns = zip(*(powers for powers, _ in self.remainder.terms))
+        used = tuple(name for name, column in zip(self.variables, columns) if any(column))
+        return used if len(used) > 1 else self.variables
+
+    @property
     def substitution(self) -> dict[sympy.Symbol, sympy.Expr]:
         """The original variables in this chart's coordinates: the paper's map g."""
         images = (monomial(self.variables, image) for image in self.images)
@@ -61,11 +73,6 @@ class Chart:
     @property
     def monomial(self) -> sympy.Expr:
         return monomial(self.variables, self.orders)
-
-    @property
-    def measure(self) -> sympy.Expr:
-        """The Jacobian times the prior weight, where the coordinates are positive."""
-        return monomial(self.variables, [cost - 1 for cost in self.costs])
 
     @property
     def poles(self) -> dict[str, Fraction]:

@@ -1,15 +1,17 @@
 """Polynomials from Rusakov & Geiger (2005) and Zwiernik's talk (2011), and some that mislead."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 
 from explorer.algebra.blowup import Step
+from explorer.algebra.problem import WeightPairs
 
 
 @dataclass(frozen=True)
 class Preset:
     name: str
     text: str
-    weights: tuple[tuple[str, int], ...] = ()
+    weights: WeightPairs = ()
 
 
 _MEANS = "x1^2 + x2^2 + x3^2"
@@ -26,6 +28,7 @@ EQUATION_7_STEPS = (
     Step(("u2",), ("u1", "u3")),
     Step(("u3",), ("u1", "u2")),
 )
+EQUATION_7_STAGES = tuple(EQUATION_7_STEPS[:count] for count in (0, 1, 2, 4))
 
 PRESETS = (
     EQUATION_7,
@@ -39,7 +42,7 @@ PRESETS = (
     Preset("C2, two features, without the means", "u1^2*u2^2"),
     Preset("C5, two features, without the means", "s^2*u1^2*u2^2"),
     Preset("A.3: the parabola", "(s^2 + t)^2"),
-    Preset("A.3: its second integral", "(s^2 - t^2)^2", (("t", 1),)),
+    Preset("A.3: its second integral", "(s^2 - t^2)^2", (("t", Fraction(1)),)),
     Preset(
         "The talk's quartet",
         "s_a^2*(e_1^2*e_2^2 + e_b^2*(e_1^2 + e_2^2)*(e_3^2 + e_4^2)) + s_b^2*e_3^2*e_4^2",
@@ -48,5 +51,5 @@ PRESETS = (
     Preset("A sheared quartic", "(x + y)^2 + y^4"),
     Preset("A cusp", "(y^2 - x^3)^2"),
     Preset("A cone", "(x^2 + y^2 - z^2)^2"),
-    Preset("A prior weight", "x^2*y^4", (("y", 1),)),
+    Preset("A prior weight", "x^2*y^4", (("y", Fraction(1)),)),
 )

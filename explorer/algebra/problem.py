@@ -1,17 +1,24 @@
 """What the user asks about: a polynomial that is 0 at the origin, and a prior weight."""
 
+import re
 from collections.abc import Mapping
 from fractions import Fraction
 from numbers import Rational, Real
 
 from explorer.algebra.operations import constant_term
-from explorer.algebra.parser import parse_polynomial
+from explorer.algebra.parser import MAX_VARIABLES, parse_polynomial
 from explorer.algebra.polynomial import Polynomial
 
 MAX_WEIGHT = 100
 _MAX_WEIGHT_DENOMINATOR = 10**6
 
+_WEIGHT = re.compile(
+    r"\s*([A-Za-z][A-Za-z0-9_]{0,11})\s*=\s*"
+    r"(-?(?:[0-9]{0,3}\.[0-9]{1,6}|[0-9]{1,9}(?:/[1-9][0-9]{0,6})?))\s*"
+)
+
 Weights = Mapping[str, float | Fraction] | None
+WeightPairs = tuple[tuple[str, Fraction], ...]
 
 
 def checked_problem(
@@ -30,9 +37,33 @@ def checked_problem(
     for name in weights:
         if name not in f.variables:
             raise ValueError(
-                f"weights names {name!r}, but the variables are {', '.join(f.variables)}."
+                f"weights names {name!r}, but the variables are {', '.join(f.variables)}. "
+                "Remove that weight."
             )
     return f, tuple(1 + _checked_weight(weights.get(name, 0), name) for name in f.variables)
+
+
+def typed_variables(text: str, weights: WeightPairs) -> tuple[str, ...]:
+    """The quick first check of what a user typed. It loads no SymPy."""
+    return checked_problem(text, dict(weights))[0].variables
+
+
+def weights_from_text(text: str) -> WeightPairs:
+    """Reads "x=1, y=1/2". `checked_problem` checks the names."""
+    weights: dict[str, Fraction] = {}
+    for part in filter(str.strip, text.replace("−", "-").split(",")):
+        if not (match := _WEIGHT.fullmatch(part)):
+            raise ValueError("Write each weight as variable=exponent, such as x=1, y=1/2.")
+        if match[1] in weights:
+            raise ValueError(f"The weight of {match[1]} is given twice.")
+        if len(weights) == MAX_VARIABLES:
+            raise ValueError(f"There may be at most {MAX_VARIABLES} weights.")
+        weights[match[1]] = _checked_weight(Fraction(match[2]), match[1])
+    return tuple(weights.items())
+
+
+def weights_to_text(weights: WeightPairs) -> str:
+    return ",".join(f"{name}={weight}" for name, weight in weights)
 
 
 def _checked_weight(weight: float | Fraction, name: str) -> Fraction:
@@ -44,6 +75,7 @@ def _checked_weight(weight: float | Fraction, name: str) -> Fraction:
         if simple == weight or float(simple) == weight:
             return simple
         raise ValueError(f"The weight of {name} must be a fraction with at most six decimals.")
+    shown = weight if isinstance(weight, Real) else repr(weight)
     raise ValueError(
-        f"The weight of {name} must be a number above −1 and at most {MAX_WEIGHT}, not {weight!r}."
+        f"The weight of {name} must be a number above −1 and at most {MAX_WEIGHT}, not {shown}."
     )

@@ -8,7 +8,7 @@ from flint import fmpq_mat
 from explorer.naive_bayes.model import NaiveBayes
 from explorer.naive_bayes.moments import ExactPoint, exact_jacobian
 from explorer.naive_bayes.principal_part import points_of_zero_set
-from explorer.naive_bayes.theorems import TheoremCase, theorem_case
+from explorer.naive_bayes.theorems import Singularity, TheoremCase, theorem_case
 
 
 @dataclass(frozen=True)
@@ -21,18 +21,21 @@ class Guess:
 
 @dataclass(frozen=True)
 class Guesses:
-    """`ranks` has the exact rank of T2's Jacobian at each kind of maximum-likelihood point."""
-
     theorem: TheoremCase
     guesses: tuple[Guess, ...]
-    ranks: tuple[tuple[str, int], ...]
+
+
+def guesses_by_singularity(n: int) -> dict[Singularity, Guesses]:
+    """The guesses at one truth of each kind that n features allow."""
+    links = sorted({0, min(2, n), n}, reverse=True)
+    truths = (NaiveBayes([0.75] * k + [0.25] * (n - k), [0.25] * n, 0.4) for k in links)
+    return {found.theorem.singularity: found for found in map(tempting_guesses, truths)}
 
 
 def tempting_guesses(truth: NaiveBayes) -> Guesses:
     """Each guess for the model with all links, against Theorem 4."""
     points = points_of_zero_set(truth)
-    ranks = {name: exact_jacobian(ExactPoint.of(model)).rank() for name, model in points.items()}
-    n, most = truth.n, max(ranks.values())
+    n, most = truth.n, max(exact_jacobian(ExactPoint.of(p)).rank() for p in points.values())
     theorem = theorem_case(n, n, len(truth.links))
 
     # The generating model keeps its class, and those links that the table reveals.
@@ -50,13 +53,13 @@ def tempting_guesses(truth: NaiveBayes) -> Guesses:
         ),
         (
             "Parameters less the redundant ones",
-            f"Of the {2 * n + 1} parameters, take away the generating model's redundant "
-            f"ones: {redundant}.",
+            f"Of the {2 * n + 1} parameters, {2 * n + 1 - redundant} remain without the "
+            "generating model’s redundant ones.",
             2 * n + 1 - redundant,
         ),
         (
             "Rank of the Jacobian",
-            f"The Jacobian's largest rank at a maximum-likelihood point is {most}.",
+            f"The Jacobian’s largest rank at a maximum-likelihood point is {most}.",
             most,
         ),
     ]
@@ -64,4 +67,4 @@ def tempting_guesses(truth: NaiveBayes) -> Guesses:
         Guess(name, reasoning, Fraction(count, 2), count == 2 * theorem.coefficient)
         for name, reasoning, count in counts
     )
-    return Guesses(theorem, tuple(guesses), tuple(ranks.items()))
+    return Guesses(theorem, tuple(guesses))

@@ -30,6 +30,18 @@ from explorer.naive_bayes.moments import (
 
 V = sympy.Symbol("v")
 
+# The names that `points_of_zero_set` uses, and where each point lies.
+POINTS = {
+    "own": "your parameters",
+    "swapped": "labels swapped",
+    "equal": "equal classes, s′ = 0",
+    "C1": "C1, on a leaf",
+    "C2": "C2, where the leaves cross",
+    "C3": "C3, on a plane",
+    "C4": "C4, a leaf meets a plane",
+    "C5": "C5, all leaves meet a plane",
+}
+
 _SHOWN_DIGITS = 6
 
 
@@ -75,10 +87,10 @@ def points_of_zero_set(truth: NaiveBayes) -> dict[str, NaiveBayes]:
     """The truth, and other parameters with its table: one for each kind of point of U₀."""
     if cell := checked_truth(truth).empty_cell():
         raise ValueError(f"The pattern {cell} has probability 0, against assumption A2.")
-    points = {"Your parameters": truth}
+    points = {"own": truth}
     swapped = NaiveBayes(truth.b, truth.a, 1 - truth.t)
     if len(swapped.links) > 1:
-        points["Labels swapped"] = swapped
+        points["swapped"] = swapped
     x = truth.x
     room = np.minimum(x, 1 - x)
     if len(truth.links) == 2:
@@ -88,7 +100,7 @@ def points_of_zero_set(truth: NaiveBayes) -> dict[str, NaiveBayes]:
         share = sqrt(abs(covariance) / room[linked].prod())
         if 0 < share < 1:
             u = share * room * np.sign(truth.u)
-            points["Equal classes, s′ = 0"] = NaiveBayes(x + u, x - u, 0.5)
+            points["equal"] = NaiveBayes(x + u, x - u, 0.5)
     elif len(truth.links) < 2:
         one, every = np.eye(truth.n)[0] * room / 2, room / 2
         others = [

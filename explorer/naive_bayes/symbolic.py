@@ -128,6 +128,9 @@ def t3(model: NaiveBayes) -> Transformation:
     )
 
 
+MAPS = {"T1": t1, "T2": t2, "T3": t3}
+
+
 def _formulas(
     inputs: Sequence[sympy.Symbol],
     forward: Equations,

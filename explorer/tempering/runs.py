@@ -4,13 +4,14 @@ import time
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
+from explorer.algebra.integrands import Integrand
 from explorer.algebra.polynomial import Polynomial
 from explorer.tempering.polynomial_target import PolynomialTarget
 from explorer.tempering.sampler import Progress, Target, temper
 from explorer.tempering.tree_target import TreeTarget
 from explorer.trees.model import MarkovTree
 
-Subject = MarkovTree | Polynomial | str | Target
+Subject = MarkovTree | Polynomial | str | Integrand
 
 _REPORT_SECONDS = 0.15
 
@@ -19,12 +20,15 @@ def paced_run(
     subject: Subject, weights: Iterable[tuple[str, float | Fraction]] = (), seed: int = 0
 ) -> Iterator[Progress]:
     """`temper` at the target's own sizes. Only a polynomial has weights, as (name, h)."""
+    target: Target
     if isinstance(subject, MarkovTree):
-        subject = TreeTarget(subject)
-    elif isinstance(subject, Polynomial | str):
-        subject = PolynomialTarget(subject, dict(weights))
+        target = TreeTarget(subject)
+    elif isinstance(subject, Integrand):
+        target = subject
+    else:
+        target = PolynomialTarget(subject, dict(weights))
     due = 0.0
-    for progress in temper(subject, seed=seed):
+    for progress in temper(target, seed=seed):
         if progress.fraction == 1 or time.monotonic() >= due:
             yield progress
             due = time.monotonic() + _REPORT_SECONDS

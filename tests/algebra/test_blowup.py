@@ -6,7 +6,7 @@ import sympy
 
 from explorer import rlct
 from explorer.algebra.blowup import Step, blow_up, steps_from_text, steps_to_text
-from explorer.algebra.display import expression
+from explorer.algebra.display import expression, monomial
 from explorer.algebra.presets import EQUATION_7, EQUATION_7_STEPS
 
 u1, u2, u3 = sympy.symbols("u1:4")
@@ -40,7 +40,8 @@ def test_every_chart_agrees_with_sympy():
         jacobian = sympy.Matrix(list(chart.substitution.values())).jacobian([u1, u2, u3]).det()
         assert sympy.expand(pulled_back - chart.monomial * expression(chart.remainder)) == 0
         assert chart.jacobian == jacobian
-        assert chart.measure == jacobian * chart.substitution[u2] ** 3
+        measure = monomial(chart.variables, [cost - 1 for cost in chart.costs])
+        assert measure == jacobian * chart.substitution[u2] ** 3
 
 
 @pytest.mark.parametrize("text", ["(x + y)^2", "(x - 5*y)^2", "(y^2 - 2*x^2)^2 + x^6"])

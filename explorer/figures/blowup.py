@@ -1,0 +1,99 @@
+"""A blow-up's tree of charts, and the poles that its leaves give."""
+
+from fractions import Fraction
+from html import escape
+
+from explorer.algebra import charts
+from explorer.algebra.blowup import BlowUp
+from explorer.figures.chart import Chart, Columns, Trace
+from explorer.figures.notation import lowered, ratio
+from explorer.figures.palette import ADJUSTED, GREY, LINES
+
+_LONGEST_NAME = 4  # pivots
+
+
+def chart_name(path: tuple[str, ...]) -> str:
+    shown = path if len(path) <= _LONGEST_NAME else ("…", *path[1 - _LONGEST_NAME :])
+    return " › ".join(map(lowered, shown)) or "start"
+
+
+def pole_text(pole: Fraction) -> str:
+    return f"−{ratio(-pole)}"
+
+
+def tree_html(tree: BlowUp, chosen: tuple[str, ...]) -> str:
+    """Nested lists. Each chart presses "chart:" and the pivots of its path, joined by "-"."""
+
+    def item(chart: charts.Chart) -> str:
+        note: str = chart.status
+        if chart.children:
+            note = f"blow up {', '.join(map(lowered, chart.centre))}"
+        elif chart.resolved:
+            note = f'<span style="color:{ADJUSTED}" aria-hidden="true">✓</span> resolved'
+        button = (
+            f'<button type="button" class="nb-button" data-press="chart:{"-".join(chart.path)}" '
+            f'aria-pressed="{str(chart.path == chosen).lower()}" '
+            f'aria-label="Chart {escape(chart_name(chart.path))}">'
+            f"{escape(chart_name(chart.path[-1:]))}</button>"
+        )
+        below = "".join(map(item, chart.children))
+        return f"<li>{button} {note}{below and f'<ul>{below}</ul>'}</li>"
+
+    return f'<div class="nb-scroll"><ul class="nb-tree">{item(tree.root)}</ul></div>'
+
+
+def poles_chart(tree: BlowUp) -> Chart:
+    """One row for each leaf. The rightmost pole is −λ once all are resolved."""
+    leaves, half = tree.leaves, Fraction(len(tree.polynomial.variables), 2)
+    rows = [
+        (place, leaf, name, pole)
+        for place, leaf in enumerate(leaves)
+        for name, pole in leaf.poles.items()
+    ]
+    traces: list[Trace] = []
+    for resolved, label, marker in (
+        (True, "Pole", {"color": ADJUSTED}),
+        (False, "Pole, chart unresolved", {"color": GREY, "symbol": "circle-open"}),
+    ):
+        kept = [row for row in rows if row[1].resolved == resolved]
+        traces.append(
+            {
+                "x": [float(pole) for *_, pole in kept],
+                "y": [place for place, *_ in kept],
+                "text": [f"{escape(lowered(name))}: {pole_text(pole)}" for *_, name, pole in kept],
+                "name": label,
+                "mode": "markers",
+                "marker": marker | {"size": 11, "line": {"width": 2, "color": marker["color"]}},
+                "hovertemplate": "%{text}<extra></extra>",
+            }
+        )
+    ends = [len(leaves) - 0.5, -0.5]
+    lines = [("−d/2", -half, "bic")]
+    alt = "No pole has appeared yet."
+    if tree.bound is not None:
+        alt = f"The largest pole so far is {pole_text(-tree.bound)}."
+        lines += [("−λ", -tree.bound, "adjusted")] * (tree.threshold is not None)
+    for name, pole, style in lines:
+        line = {"mode": "lines", "line": LINES[style], "hoverinfo": "skip"}
+        traces.append(
+            {"x": [float(pole)] * 2, "y": ends, "name": f"{name} = {pole_text(pole)}"} | line
+        )
+    lowest = float(min([-half, *(pole for *_, pole in rows)]))
+    labelled = range(0, len(leaves), 1 + len(leaves) // 16)
+    layout = {
+        "xaxis": {"title": {"text": "ζ", "standoff": 4}, "range": [1.12 * lowest, 0]},
+        "yaxis": {
+            "range": ends,
+            "zeroline": False,
+            "tickvals": list(labelled),
+            "ticktext": [escape(chart_name(leaves[place].path)) for place in labelled],
+        },
+        "showlegend": True,
+    }
+    columns: Columns = {
+        "chart": [" > ".join(leaf.path) or "start" for _, leaf, _, _ in rows],
+        "status": [leaf.status for _, leaf, _, _ in rows],
+        "variable": [name for *_, name, _ in rows],
+        "pole": [float(pole) for *_, pole in rows],
+    }
+    return Chart("poles", "Poles of J(ζ) in each chart", alt, traces, layout, columns)

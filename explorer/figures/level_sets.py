@@ -1,0 +1,136 @@
+"""The integrand exp(−N·f) and its level sets, as in Figures 1 and 2."""
+
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from explorer.algebra.integrands import Integrand
+from explorer.arrays import Floats
+from explorer.figures.chart import Chart, Trace
+from explorer.figures.notation import lowered, magnitude
+from explorer.figures.palette import ADJUSTED, COMPUTED, GREY, LINES, translucent
+from explorer.figures.space import segments, trace_at
+
+# Each level's height, as a share of the peak, and its opacity.
+LEVELS = {0.1: 0.16, 0.5: 0.3, 0.9: 0.6}
+
+_RINGS, _SPOKES = 12, 24
+
+
+def level_set_chart(integrand: Integrand, size: float) -> Chart:
+    """A curve in one variable, contours in two and surfaces in three."""
+    names = [lowered(name) for name in integrand.minimum]
+    draw = (_profile, _contours, _surfaces)[len(names) - 1]
+    traces, columns = draw(integrand, size, names)
+    flat, corners = integrand.flat_axes, integrand.corners
+    place = np.array([*integrand.minimum.values(), *[0] * (len(names) == 1)])[:, None]
+    if flat.size:
+        line = {"color": ADJUSTED, "width": 5}
+        axes = segments([np.outer(axis, [-1, 1]) for axis in flat.T])
+        traces.append(trace_at(axes, name="Minima of f", mode="lines", line=line, hoverinfo="skip"))
+    else:
+        marker = {"color": ADJUSTED, "size": 4 if len(names) == 3 else 9}
+        traces.append(trace_at(place, name="Minimum of f", mode="markers", marker=marker))
+
+    low, high = corners.min(), corners.max()
+    ticks = {"range": [low - 0.02, high + 0.02], "tickvals": [low, (low + high) / 2, high]}
+    sides: list[dict[str, Any]] = [ticks | {"title": {"text": name}} for name in names]
+    layout: dict[str, Any] = {"showlegend": True}
+    if len(names) == 1:
+        layout |= {
+            "xaxis": sides[0],
+            "yaxis": {"range": [-0.04, 1.04], "title": {"text": "height"}},
+        }
+    elif len(names) == 2:
+        square = {"scaleanchor": "x", "constrain": "domain"}
+        layout |= {"xaxis": sides[0] | {"constrain": "domain"}, "yaxis": sides[1] | square}
+    else:
+        camera = {"eye": {"x": 1.05, "y": -1.65, "z": 0.65}, "center": {"x": 0, "y": 0, "z": -0.15}}
+        scene = dict(zip(("xaxis", "yaxis", "zaxis"), sides))
+        layout["scene"] = scene | {"aspectmode": "cube", "camera": camera}
+        layout["margin"] = {"l": 0, "r": 0, "t": 24, "b": 0}
+    shape = "thins along the coordinate axes" if flat.size else "shrinks onto a single point"
+    alt = f"As N grows, the region where the integrand is large {shape}."
+    title = f"exp(−N·f) at N = {magnitude(size)}"
+    return Chart("integrand", title, alt, traces, layout, columns)
+
+
+def _profile(
+    integrand: Integrand, size: float, names: list[str]
+) -> tuple[list[Trace], dict[str, Floats]]:
+    x = np.sinh(np.linspace(-8, 8, 401))
+    x /= x[-1]
+    f = integrand.f(x[None])
+    guide = {"mode": "lines", "line": LINES["guide"], "hoverinfo": "skip", "legendgroup": "guide"}
+    traces = [
+        {"x": x, "y": np.exp(-n * f), "name": "N = 1, 10, 100", "showlegend": n == 1, **guide}
+        for n in (1, 10, 100)
+    ]
+    heights = np.exp(-size * f)
+    fill = {"fill": "tozeroy", "fillcolor": translucent(COMPUTED, 0.2), "line": LINES["computed"]}
+    traces.append({"x": x, "y": heights, "name": f"N = {magnitude(size)}", "mode": "lines", **fill})
+    return traces, {names[0]: x, "height": heights}
+
+
+def _contours(
+    integrand: Integrand, size: float, names: list[str]
+) -> tuple[list[Trace], dict[str, Floats]]:
+    angles = np.linspace(0, 2 * np.pi, 193)
+    rays = np.array([np.cos(angles), np.sin(angles)])
+    found = {height: integrand.level_set(size, height, rays) for height in LEVELS}
+    traces = []
+    for height, (points, met) in found.items():
+        fill = {"fill": "toself", "fillcolor": translucent(COMPUTED, LEVELS[height])}
+        traces.append(trace_at(points, mode="none", **fill, **_label(height)))
+        edge = {"line": {"color": COMPUTED, "width": 1.5}, "hoverinfo": "skip", "showlegend": False}
+        traces.append(trace_at(np.where(met, points, np.nan), mode="lines", **edge))
+    return traces, _columns(found, names)
+
+
+def _surfaces(
+    integrand: Integrand, size: float, names: list[str]
+) -> tuple[list[Trace], dict[str, Floats]]:
+    rays, triangles = _cube_of_rays(size if integrand.flat_axes.size else 1)
+    found = {height: integrand.level_set(size, height, rays) for height in LEVELS}
+    traces = []
+    for height, (points, met) in found.items():
+        look: Trace = {"color": COMPUTED, "opacity": LEVELS[height]}
+        look["lighting"] = {"ambient": 0.65, "diffuse": 0.7, "specular": 0.1}
+        mesh = dict(zip("ijk", triangles[:, met[triangles].any(axis=0)]))
+        traces.append(trace_at(points, **look, **mesh, **_label(height)) | {"type": "mesh3d"})
+    # The cube's edges have length 2 and its diagonals more. All the simplex's are shorter.
+    pairs = (np.array(pair).T for pair in combinations(integrand.corners.T, 2))
+    edges = segments([pair for pair in pairs if np.linalg.norm(np.diff(pair)) <= 2])
+    line = {"color": GREY, "width": 1}
+    traces.append(trace_at(edges, mode="lines", line=line, hoverinfo="skip", showlegend=False))
+    return traces, _columns(found, names)
+
+
+def _cube_of_rays(size: float) -> tuple[Floats, np.ndarray]:
+    """Rays through rings on each side of a cube, and the triangles between them.
+
+    The rings crowd towards the axes, where a level set's arms are about 1/√N thick.
+    """
+    crowding = np.arcsinh(3 * np.sqrt(size) - 2)
+    radii = np.sinh(crowding * np.linspace(0, 1, _RINGS))[:, None] / np.sinh(crowding)
+    angles = np.linspace(0, 2 * np.pi, _SPOKES, endpoint=False)
+    circle = np.array([np.cos(angles), np.sin(angles)])[:, None]
+    rings = radii * circle / np.abs(circle).max(axis=0) ** radii**2  # the last ring is the square
+    side = np.vstack([np.ones(rings[0].size), rings.reshape(2, -1)])
+    rays = np.hstack([sign * np.roll(side, turn, axis=0) for turn in range(3) for sign in (1, -1)])
+    here = np.arange(rays.shape[1]).reshape(6, _RINGS, _SPOKES)
+    beside = np.roll(here, 1, axis=2)
+    inner, outer = np.s_[:, :-1], np.s_[:, 1:]
+    corners = [[here[inner], beside[outer]], [here[outer], beside[inner]]]
+    return rays, np.array([*corners, [beside[outer], here[inner]]]).reshape(3, -1)
+
+
+def _label(height: float) -> Trace:
+    return {"name": f"{height:.0%} of the peak", "showlegend": True, "hoverinfo": "skip"}
+
+
+def _columns(found: dict[float, tuple[Floats, np.ndarray]], names: list[str]) -> dict[str, Floats]:
+    kept = {height: points[:, met] for height, (points, met) in found.items()}
+    heights = np.repeat(list(kept), [points.shape[1] for points in kept.values()])
+    return {"height": heights, **dict(zip(names, np.hstack(list(kept.values()))))}

@@ -1,0 +1,20 @@
+"""Traces from (coordinates, points) arrays, in the plane or in space."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from explorer.arrays import Floats
+from explorer.figures.chart import Trace
+
+
+def trace_at(points: Floats, **style: Any) -> Trace:
+    kind = "scatter3d" if len(points) == 3 else "scatter"
+    return {"type": kind, **dict(zip("xyz", points)), **style}
+
+
+def segments(paths: Sequence[Floats]) -> Floats:
+    """Several paths as one, with gaps between them."""
+    gap = np.full((len(paths[0]), 1), np.nan)
+    return np.hstack([part for path in paths for part in (path, gap)])

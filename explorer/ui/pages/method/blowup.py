@@ -1,0 +1,176 @@
+"""Blow-ups: the walk through Eqs. 7 to 9, and a tree of charts that the user grows."""
+
+from dataclasses import replace
+from html import escape
+
+import streamlit as st
+
+from explorer.algebra.blowup import BlowUp, Step, possible_steps
+from explorer.algebra.charts import Chart
+from explorer.algebra.presets import EQUATION_7_STAGES
+from explorer.figures.blowup import chart_name, pole_text, poles_chart, tree_html
+from explorer.figures.notation import lowered
+from explorer.figures.polynomial_formulas import ChartFormulas, Grown, grown
+from explorer.figures.tables import notice_html, tag
+from explorer.ui.bridge import chart, markup, notice
+from explorer.ui.controls import button_html, switch
+from explorer.ui.pages.method.inputs import polynomial_input
+from explorer.ui.pages.method.showing import formula_table, heading, latest, pair
+from explorer.ui.pages.method.state import State
+from explorer.ui.session import Store, compute, session
+
+_STAGES = {
+    "1. The integral": "ln I falls like −λ ln N, where −λ is the largest pole of J(ζ) = ∫ f<sup>ζ"
+    "</sup> (Theorem 2 and Eq. 8, whose λ is our ζ). A product of powers shows its poles at once, "
+    "so we change coordinates until f is one.",
+    "2. Blow up the origin": "Split the domain by which variable is largest, and measure the "
+    "others as multiples of it. Each piece is a <i>chart</i>, whose coordinates keep the old names. A "
+    "power of the largest variable now factors out of f.",
+    "3. Blow up again": "The remaining factor R still vanishes along a line, so split once more "
+    "between its two variables. Now R is never 0. It changes J by a bounded factor, and the powers "
+    "alone give the poles (Eq. 9).",
+    "4. All charts": "The other charts are the same with the variables permuted. J is the sum over "
+    "all of them, so its largest pole is the largest of theirs.",
+}
+
+
+def walk_tab(store: Store[State]) -> None:
+    stages = range(1, len(EQUATION_7_STAGES) + 1)
+    switch(store, "stage", "Stage", dict(zip(stages, _STAGES, strict=True)), chart=None)
+    markup("stage", f"<p>{list(_STAGES.values())[store.state.stage - 1]}</p>")
+    if shown := _grown(store.state):
+        _show(store, shown, _in_view(store.state, shown, shown.tree.leaves[0]))
+
+
+def blowup_tab(store: Store[State]) -> None:
+    shown = polynomial_input(store) and _grown(store.state)
+    if not shown:
+        return
+    tree = shown.tree
+    session().python = replace(store.state, blowups=tree.steps).python()
+    # The newest charts that need work come first.
+    newest = tree.steps[-1].path if tree.steps else ()
+    leaves = sorted(tree.leaves, key=lambda leaf: (leaf.resolved, leaf.path[:-1] != newest))
+    formulas = _in_view(store.state, shown, leaves[0])
+    _editor(store, shown, formulas.chart)
+    _show(store, shown, formulas)
+
+
+def _grown(state: State) -> Grown | None:
+    f, weights, steps = state.tree
+    return latest(compute("tree", grown, f, weights, steps, long=True), state.tab, f, weights)
+
+
+def _in_view(state: State, shown: Grown, otherwise: Chart) -> ChartFormulas:
+    with st.container(key="optional-ignored"):
+        if shown.refusal:
+            kept = len(shown.tree.steps)
+            notice(f"Ignored blowups in the link from step {kept + 1}: {shown.refusal}", "warning")
+        if state.chart is not None and state.chart not in shown.charts:
+            notice("Ignored chart in the link: the tree has no such chart.", "warning")
+    path = state.chart if state.chart in shown.charts else otherwise.path
+    return shown.charts[path or ()]
+
+
+def _editor(store: Store[State], shown: Grown, viewed: Chart) -> None:
+    """Edits start from the tree in view, so a hasty second click cannot repeat a step."""
+    steps, variables = shown.tree.steps, viewed.variables
+
+    def centre() -> tuple[str, ...]:
+        wanted = viewed.natural_centre if store.state.centre is None else store.state.centre
+        return viewed.centre or tuple(name for name in variables if name in wanted)
+
+    def press(name: str, _: object) -> None:
+        if name == "undo":
+            store.update(blowups=steps[:-1], chart=steps[-1].path, centre=None)
+        elif name == "restart":
+            store.update(blowups=(), chart=None, centre=None)
+        elif name == "blow":
+            longer, refusal = possible_steps((*steps, Step(viewed.path, centre())), variables)
+            if refusal:
+                raise ValueError(refusal)
+            store.update(blowups=longer, chart=None, centre=None)
+        else:
+            store.update(centre=tuple(sorted({*centre()} ^ {name.removeprefix("centre:")})))
+
+    def button(name: str, label: str, spoken: str, usable: bool, on: bool | None = None) -> str:
+        # Unlike `disabled`, this keeps the keyboard's focus.
+        html = button_html(name, label, spoken, on)
+        return html if usable else html.replace("data-press=", 'aria-disabled="true" data-idle=')
+
+    editable = not viewed.children and len(variables) > 1
+    toggles = "".join(
+        button(f"centre:{v}", escape(lowered(v)), f"Include {v}", editable, v in centre())
+        for v in variables
+    )
+    html = (
+        f'<div class="nb-row nb-editor"><span>In chart <b>{escape(chart_name(viewed.path))}</b>, '
+        f"take the variables</span><span>{toggles}</span>"
+        + button("blow", "<b>Blow up</b>", "Blow up", editable)
+        + button("undo", "Undo", "Undo", bool(steps))
+        + button("restart", "Start again", "Start again", bool(steps))
+        + "</div>"
+    )
+    if {*(store.state.centre or ())} - {*variables}:
+        html += notice_html("Ignored names in the link’s centre that f does not have.", "warning")
+    markup("editor", html, press)
+
+
+def _show(store: Store[State], shown: Grown, formulas: ChartFormulas) -> None:
+    def choose(name: str, _: object) -> None:
+        path = name.removeprefix("chart:")
+        store.update(chart=tuple(path.split("-")) if path else (), centre=None)
+
+    markup("outcome", f'<p class="nb-notice" role="status">{_outcome(shown.tree)}</p>')
+    left, middle, right = st.columns([1, 1.9, 1.4], gap="medium")
+    with left:
+        markup("tree", heading("Charts") + tree_html(shown.tree, formulas.chart.path), choose)
+    with middle, st.container(gap="xsmall"):
+        _details(formulas)
+    with right:
+        chart("poles", poles_chart(shown.tree), 340)
+        st.caption(
+            "J(ζ) = ∫ f^ζ has its largest pole at −λ, and m is the most variables that give this "
+            "pole in one chart. Laplace would put it at −d/2, for d variables."
+        )
+
+
+def _outcome(tree: BlowUp) -> str:
+    if (found := tree.threshold) is not None:
+        return (
+            f"Every chart is resolved. The largest pole is {pole_text(-found.coefficient)}, so "
+            f"<b>{pair(found.coefficient, found.multiplicity)}</b> {tag('exact')}"
+        )
+    left = sum(not leaf.resolved for leaf in tree.leaves)
+    text = f"Charts still to resolve: {left} of {len(tree.leaves)}."
+    return f"{text} So far λ ≤ {tree.bound} {tag('upper bound')}" if tree.bound else text
+
+
+def _details(formulas: ChartFormulas) -> None:
+    def listed(items: tuple[str, ...], separator: str = ", &nbsp;") -> str:
+        return separator.join(f"${item}$" for item in items) or "none"
+
+    viewed = formulas.chart
+    rows = [["This step", listed(formulas.step)]] * (len(viewed.path) > 1) + [
+        ["Substitution", listed(formulas.substitution)],
+        ["f becomes", f"${formulas.f}$"],
+        ["Remaining factor", f"$R = {formulas.remainder}$"],
+        ["Jacobian", f"${formulas.jacobian}$"],
+        ["Its part of J(ζ)", f"${formulas.integral}$"],
+        [f"Poles {tag('exact')}", listed(formulas.poles, "<br>")],
+    ]
+    formula_table(["Chart", escape(chart_name(viewed.path)).replace("_", r"\_")], rows)
+    markup("status", f"<p>{_status(viewed)}</p>")
+
+
+def _status(viewed: Chart) -> str:
+    if viewed.resolved:
+        return "<b>Resolved.</b> R has no zero anywhere in this chart above the original origin."
+    if viewed.status == "undecided":
+        return "<b>Undecided.</b> It could not be proved in time whether R has a zero."
+    if viewed.vanishes_at_origin:
+        return "<b>Not resolved.</b> R is 0 at this chart’s origin, so it may hide a larger pole."
+    return (
+        "<b>Not resolved.</b> R is not 0 at this chart’s origin, but it has a zero elsewhere. "
+        "Reaching that needs a shift of coordinates, which the tab Any polynomial makes."
+    )

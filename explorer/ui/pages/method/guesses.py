@@ -1,0 +1,65 @@
+"""The paper's three tempting guesses for the coefficient, each against the right one."""
+
+import streamlit as st
+
+from explorer.figures.guesses import guesses_chart
+from explorer.figures.model_formulas import all_guesses
+from explorer.figures.tables import line_key, table, tag
+from explorer.naive_bayes.guesses import Guess, Guesses
+from explorer.naive_bayes.theorems import Singularity
+from explorer.ui.bridge import chart, markup
+from explorer.ui.pages.method.inputs import beside_parameters
+from explorer.ui.pages.method.showing import heading, latest
+from explorer.ui.pages.method.state import State
+from explorer.ui.session import Store, compute
+
+_QUICK_FEATURES = 6
+
+
+def guesses_tab(store: Store[State]) -> None:
+    truth = store.state.entered
+    with beside_parameters(store):
+        markup(
+            "question",
+            "<p>Can λ, the coefficient of −ln N, be had by counting something and halving it, as "
+            "BIC halves the number of parameters d? Section 4 of the paper tries three counts.</p>",
+        )
+        outcome = compute("guesses", all_guesses, truth, long=truth.n > _QUICK_FEATURES)
+        if not (found := latest(outcome, "guesses", truth.n)):
+            return
+        own, by_kind = found
+        left, right = st.columns([1.3, 1], gap="medium")
+        with left:
+            markup("guesses", _reasons(own) + _overview(by_kind, truth.n))
+        with right:
+            chart("guesses-chart", guesses_chart(own), 380)
+
+
+def _verdict(guess: Guess) -> str:
+    return f"{guess.coefficient} ✓ right" if guess.right else f"<b>{guess.coefficient} ✗ wrong</b>"
+
+
+def _reasons(found: Guesses) -> str:
+    theorem = found.theorem
+    title = f"Your parameters are {theorem.singularity}: λ = {theorem.coefficient} {tag('exact')}"
+    items = "".join(
+        f"<li><i>{guess.name}.</i> {guess.reasoning} Half of that is {_verdict(guess)}.</li>"
+        for guess in found.guesses
+    )
+    return f"{heading(title)}<ol>{items}</ol>"
+
+
+def _overview(by_kind: dict[Singularity, Guesses], n: int) -> str:
+    columns = by_kind.values()
+    rows = [
+        [f"Guess {place}", *map(_verdict, guesses)]
+        for place, guesses in enumerate(zip(*(found.guesses for found in columns)), start=1)
+    ]
+    rows.append([line_key("adjusted") + "λ", *(str(f.theorem.coefficient) for f in columns)])
+    header = ["Count", *(kind.capitalize() for kind in by_kind)]
+    return (
+        heading(f"Every kind of truth with n = {n} {tag('exact')}")
+        + table(header, rows, "The guesses at each kind of truth")
+        + '<p class="nb-note">The class moves three or more features at a regular point, two at '
+        "type 1, and fewer at type 2. A count can be right by chance for a small n.</p>"
+    )

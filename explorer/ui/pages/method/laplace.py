@@ -1,0 +1,76 @@
+"""Laplace against singular: Figures 1 and 2 as N grows, beside their integrals."""
+
+import streamlit as st
+
+from explorer.algebra.integrands import FIGURES, MAX_FIGURE_SIZE, Integrand, Multinomial
+from explorer.figures.level_sets import level_set_chart
+from explorer.figures.polynomial_formulas import Solved, solved
+from explorer.figures.slopes import VIEWS, Prediction
+from explorer.figures.tables import line_key, tag
+from explorer.ui.bridge import chart, markup
+from explorer.ui.controls import Slider, sliders, switch
+from explorer.ui.pages.method.showing import heading, latest, prose
+from explorer.ui.pages.method.state import State
+from explorer.ui.session import Store, compute
+from explorer.ui.slope_check import slope_check
+
+_HEIGHT = 390
+
+
+def laplace_tab(store: Store[State]) -> None:
+    state, integrand = store.state, FIGURES[store.state.figure]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        switch(store, "figure", "The paper’s figure", {name: f"Figure {name}" for name in FIGURES})
+        size = Slider(
+            "size", "<i>N</i>", "Sample size N", state.size, 1, MAX_FIGURE_SIZE, 0.1, True
+        )
+        sliders("size", [size], lambda _, chosen: store.update(size=chosen))
+        switch(store, "view", "Vertical axis of the integral", VIEWS)
+    left, right = st.columns(2, gap="medium")
+    with right, st.container(gap="xsmall"):
+        outcome = compute("solve", solved, integrand.near_minimum, (), long=True)
+        if found := latest(outcome, "laplace", state.figure):
+            r = found.result
+            predicted = Prediction(r.coefficient, r.multiplicity, r.laplace_coefficient)
+            slope_check(
+                integrand,
+                predicted,
+                view=state.view,
+                at_once=True,
+                height=_HEIGHT,
+                chosen=state.size,
+            )
+    with left, st.container(gap="xsmall"):
+        prose(f"$f = {_formula(integrand, found)}$")
+        chart("integrand", level_set_chart(integrand, state.size), _HEIGHT)
+        st.caption(
+            "Read f as the log-likelihood lost per observation, and I as the mean of exp(−N·f) "
+            "over the domain: a marginal likelihood with a uniform prior."
+        )
+    markup("laplace", _explanation(integrand, found) if found else "")
+
+
+def _formula(integrand: Integrand, found: Solved | None) -> str:
+    if not isinstance(integrand, Multinomial):
+        return found.f if found else r"\ldots"
+    thetas = [rf"\theta_{k}" for k in range(1, len(integrand.shares))]
+    thetas.append(f"(1 - {' - '.join(thetas)})")
+    terms = (rf"{float(share):g} \ln {theta}" for share, theta in zip(integrand.shares, thetas))
+    return rf"\text{{const}} - {' - '.join(terms)}"
+
+
+def _explanation(integrand: Integrand, found: Solved) -> str:
+    result, d, rank = found.result, len(integrand.minimum), integrand.hessian_rank
+    half = f"{line_key('bic')}d/2 = {result.laplace_coefficient}"
+    true = f"{line_key('adjusted')}λ = {result.coefficient} {tag('exact')}"
+    if rank == d:
+        return heading("Regular: Laplace’s approximation holds (Lemma 1)") + (
+            f"<p>f has one minimum, and its Hessian has full rank d = {d}, the number of "
+            "parameters. The peak narrows like 1/√N in each direction, so I falls like "
+            f"N<sup>−λ</sup> with {true} equal to {half}. That is BIC’s penalty.</p>"
+        )
+    return heading("Singular: Laplace’s approximation fails (Eq. 7)") + (
+        f"<p>f is 0 along whole axes, and where they cross its Hessian has rank {rank}, not "
+        f"d = {d}, the number of parameters. The level sets never become ellipsoids, and I falls "
+        f"like N<sup>−λ</sup> with {true} instead of BIC’s {half}.</p>"
+    )

@@ -1,0 +1,51 @@
+"""The Method page: its tabs, of which only the open one is computed."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from explorer.ui.controls import bound
+from explorer.ui.pages.method.blowup import blowup_tab, walk_tab
+from explorer.ui.pages.method.coordinates import coordinates_tab
+from explorer.ui.pages.method.guesses import guesses_tab
+from explorer.ui.pages.method.inputs import explored_truth
+from explorer.ui.pages.method.laplace import laplace_tab
+from explorer.ui.pages.method.newton import newton_tab
+from explorer.ui.pages.method.polynomial import polynomial_tab
+from explorer.ui.pages.method.principal import principal_tab
+from explorer.ui.pages.method.state import TABS, State
+from explorer.ui.session import Store
+
+_MODEL_TABS = {"coordinates": coordinates_tab, "principal": principal_tab, "guesses": guesses_tab}
+_TABS = _MODEL_TABS | {
+    "laplace": laplace_tab,
+    "polynomial": polynomial_tab,
+    "newton": newton_tab,
+    "walk": walk_tab,
+    "blowup": blowup_tab,
+}
+
+
+def render(store: Store[State]) -> None:
+    with st.container(gap="xsmall"):
+        bound(
+            st.segmented_control,
+            "Topic",
+            store.state.tab,
+            lambda tab: _open(store, tab),
+            key="method-tab",
+            options=list(TABS),
+            format_func=TABS.get,
+            required=True,
+            label_visibility="collapsed",
+        )
+        with st.container(key=f"method-{store.state.tab}", gap="xsmall"):
+            _TABS[store.state.tab](store)
+
+
+def _open(store: Store[State], tab: str) -> None:
+    """Parameters that were never set on this page come from Explore."""
+    state = replace(store.state, tab=tab, chart=None, centre=None)
+    if tab in _MODEL_TABS and state.entered == State().entered:
+        state = state.with_truth(explored_truth())
+    store.set(state)

@@ -1,0 +1,92 @@
+"""The Newton diagram: drawn in up to three variables, and as a linear program beyond."""
+
+from html import escape
+
+import streamlit as st
+
+from explorer.algebra.coefficient import LearningCoefficient
+from explorer.algebra.diagram import MAX_DRAWN_VARIABLES, NewtonDiagram
+from explorer.figures.newton import face_name, newton_chart, point_text
+from explorer.figures.notation import lowered
+from explorer.figures.polynomial_formulas import diagrammed
+from explorer.figures.tables import table, tag
+from explorer.ui.bridge import chart, markup, notice
+from explorer.ui.pages.method.inputs import polynomial_input
+from explorer.ui.pages.method.showing import heading, latest, pair, prose
+from explorer.ui.pages.method.state import State
+from explorer.ui.session import Store, compute
+
+
+def newton_tab(store: Store[State]) -> None:
+    problem, found = (store.state.f, store.state.weights), polynomial_input(store)
+    shown = found and latest(compute("newton", diagrammed, *problem, long=True), "newton", problem)
+    if not found or not shown:
+        return
+    diagram = shown.diagram
+    left, right = st.columns(2, gap="medium")
+    with right:
+        if len(diagram.variables) <= MAX_DRAWN_VARIABLES:
+            chart("newton", newton_chart(diagram), 480)
+        else:
+            markup("program", _program(diagram))
+    with left, st.container(gap="xsmall"):
+        prose(f"$f = {found.f}$")
+        markup("reading", _reading(diagram))
+        prose(f"The terms on that face: ${shown.face_polynomial}$")
+        _verdict(found.result)
+
+
+def _reading(diagram: NewtonDiagram) -> str:
+    weighted = any(step != 1 for step in diagram.direction)
+    tilt = ", tilted by the prior to 1 + h," * weighted
+    rows = [
+        ["Entry", f"t = {diagram.distance}, at {point_text(diagram.hit)} {tag('exact')}"],
+        ["Face", f"{face_name(diagram)}, of codimension {diagram.codimension} {tag('exact')}"],
+    ]
+    return (
+        heading("Reading the diagram")
+        + "<p>Each term of f is a point, whose coordinates are its powers. The polyhedron is their "
+        f"convex hull with all that lies beyond it. The diagonal t·{point_text(diagram.direction)}"
+        f"{tilt} runs from the origin until it enters the polyhedron. Newton’s rule takes 1/t for "
+        "λ, and the codimension of the face that is hit for m.</p>"
+        + table(None, rows, "Where the diagonal enters")
+    )
+
+
+def _verdict(result: LearningCoefficient) -> None:
+    newton = result.newton
+    if result.newton_applies:
+        html = heading(f"{pair(newton.value, newton.multiplicity)} {tag('exact')}") + (
+            "<p>The rule’s condition is proved: on no bounded face do the terms cancel while all "
+            "variables are nonzero.</p>"
+        )
+        markup("verdict", html)
+        return
+    html = heading(f"The diagram gives only λ ≤ {newton.value} {tag('upper bound')}")
+    if result.newton_applies is None:
+        html += "<p>The rule’s condition could not be decided: terms on a face might cancel.</p>"
+    else:
+        html += (
+            "<p>The rule’s condition fails: on some bounded face the terms cancel while all "
+            "variables are nonzero. The diagram cannot see those zeros of f.</p>"
+        )
+    if result.exact:
+        true = pair(result.coefficient, result.multiplicity)
+        html += heading(f"In other coordinates, {true} {tag('exact')}")
+    markup("verdict", html)
+    if not result.exact:
+        notice(f"The best bound found is λ ≤ {result.coefficient}. Any polynomial estimates λ.")
+
+
+def _program(diagram: NewtonDiagram) -> str:
+    program = diagram.program
+    names = (escape(lowered(name)) for name in diagram.variables)
+    rows = zip(names, diagram.direction, program.minimiser, diagram.hit)
+    return (
+        heading("Too many variables to draw: the linear program")
+        + "<p>Let each variable shrink like N<sup>−w</sup>, with w ≥ 0. A term with powers α stays "
+        "below 1/N if Σ α·w ≥ 1. The largest such box has the least cost Σ (1 + h)·w.</p>"
+        + table(["Variable", "Cost 1 + h", "Best w", "Entry"], rows, "The program’s answer")
+        + f"<p>The least cost is 1/t = {program.value} {tag('exact')}. The best w form a set of "
+        f"dimension {len(program.face_directions)}, one less than the codimension.</p>"
+    )

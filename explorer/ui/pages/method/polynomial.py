@@ -1,0 +1,84 @@
+"""Any polynomial: its pair (λ, m), how that was found, and the computed slope as a check."""
+
+import re
+from html import escape
+
+import streamlit as st
+
+from explorer.algebra import parser
+from explorer.algebra.coefficient import LearningCoefficient
+from explorer.figures.notation import estimate, magnitude, score_terms
+from explorer.figures.slopes import VIEWS, Prediction
+from explorer.figures.tables import line_key, table, tag
+from explorer.tempering.sampler import Progress
+from explorer.ui.bridge import markup
+from explorer.ui.controls import switch
+from explorer.ui.pages.method.inputs import polynomial_input
+from explorer.ui.pages.method.showing import heading, pair, prose
+from explorer.ui.pages.method.state import State
+from explorer.ui.session import Store
+from explorer.ui.slope_check import slope_check
+
+_SYNTAX = (
+    "Type an f ≥ 0 that is 0 at the origin, with + − * / ^ or ** and brackets: up to "
+    f"{parser.MAX_VARIABLES} variables, degree {parser.MAX_DEGREE}, {parser.MAX_LENGTH:,} "
+    f"characters and {parser.MAX_TERMS:,} expanded terms."
+)
+
+
+def polynomial_tab(store: Store[State]) -> None:
+    state, found = store.state, polynomial_input(store)
+    st.caption(_SYNTAX)
+    if found is None:
+        return
+    result = found.result
+    left, right = st.columns(2, gap="medium")
+    with right, st.container(gap="xsmall"):
+        known = result.coefficient if result.exact else None
+        predicted = Prediction(known, result.multiplicity, result.laplace_coefficient)
+        weights = dict(state.weights)
+        progress = slope_check(state.f, predicted, weights=weights, view=state.view, at_once=True)
+        switch(store, "view", "Vertical axis of the integral", VIEWS)
+    with left, st.container(gap="xsmall"):
+        prose(f"$f = {found.f}$")
+        prose(rf"$I = \int e^{{-N f}} {found.weight}$ over a small neighbourhood of the origin")
+        markup("answer", _answer(result) + _comparison(result, progress.value) + _steps(result))
+
+
+def _answer(result: LearningCoefficient) -> str:
+    if not result.exact:
+        return heading(f"λ ≤ {result.coefficient} {tag('upper bound')}") + (
+            "<p>No method here resolves this f, so the learning coefficient λ is only bounded, and "
+            "f ≥ 0 is not proved. The computed slope estimates λ. If f is a sum of squares, type "
+            "it as one.</p>"
+        )
+    terms = score_terms(result.coefficient, result.multiplicity)
+    return heading(f"{pair(result.coefficient, result.multiplicity)} {tag('exact')}") + (
+        f"<p>ln I = {terms} + O(1) {tag('asymptotic')}</p>"
+        '<p class="nb-note">The learning coefficient λ multiplies −ln N, and m − 1 multiplies '
+        "ln ln N, where m is its multiplicity.</p>"
+    )
+
+
+def _comparison(result: LearningCoefficient, progress: Progress | None) -> str:
+    slope = "not computed yet"
+    if progress and progress.estimates:
+        last = progress.estimates[-1]
+        slope = f"{estimate(last.slope, last.slope_error)} {tag('estimated')}"
+        slope += f" at N = {magnitude(last.size)}"
+    d = len(result.polynomial.variables)
+    rows = [
+        [line_key("computed") + "Computed slope", slope],
+        [line_key("bic") + "Laplace’s d/2", f"{result.laplace_coefficient}, from d = {d}"],
+        [
+            "Newton diagram",
+            f"{result.newton.value} {tag('exact' if result.newton_applies else 'upper bound')}",
+        ],
+    ]
+    return heading("Other routes to λ") + table(None, rows, "Other routes to λ")
+
+
+def _steps(result: LearningCoefficient) -> str:
+    items = (re.sub("`([^`]*)`", r"<code>\1</code>", escape(step)) for step in result.steps)
+    listed = "".join(f"<li>{item}</li>" for item in items)
+    return f'<div class="nb-extra">{heading("How it was found")}<ol>{listed}</ol></div>'

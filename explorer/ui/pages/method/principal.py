@@ -1,0 +1,94 @@
+"""The principal part of φ at a chosen point of the zero set U₀."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from explorer.algebra.parser import MAX_VARIABLES
+from explorer.figures.model_formulas import PointFormulas, point_formulas
+from explorer.figures.notation import magnitude
+from explorer.figures.tables import table, tag
+from explorer.figures.zero_set import Projection, zero_set_chart
+from explorer.naive_bayes.model import NaiveBayes
+from explorer.naive_bayes.principal_part import POINTS
+from explorer.naive_bayes.zero_set import strongest
+from explorer.ui.bridge import chart, markup
+from explorer.ui.controls import button_html
+from explorer.ui.pages.method.inputs import beside_parameters
+from explorer.ui.pages.method.showing import formula_table, heading, latest, pair, prose
+from explorer.ui.pages.method.state import State
+from explorer.ui.session import Store, compute
+
+_QUICK_FEATURES = 6
+_MOST_GENERATORS = 6
+
+
+def principal_tab(store: Store[State]) -> None:
+    state, truth = store.state, store.state.entered
+    with beside_parameters(store):
+        prose(
+            "U₀ holds all parameters that give the same table as yours. Around one of them, the "
+            r"loss behaves like $\varphi = \sum_I (z_I - z'_I)^2$, where $z_I$ are the moments of "
+            "the features, a prime marks the point, and $x, u, s$ count from it (Lemma 7). The "
+            "*principal part* keeps only the terms of φ that decide λ and its multiplicity m."
+        )
+        outcome = compute("points", point_formulas, truth, long=truth.n > _QUICK_FEATURES)
+        if not (points := latest(outcome, "principal", truth.n)):
+            return
+        name = state.point if state.point in points else "own"
+        left, right = st.columns([1.3, 1], gap="medium")
+        with left, st.container(gap="xsmall"):
+            markup("points", _choices(points, name), lambda name, _: store.update(point=name))
+            _derivation(points[name])
+        with right, st.container(gap="xsmall"):
+            _place(points[name].model)
+            if 2 * truth.n + 1 <= MAX_VARIABLES:
+                opened = replace(state.with_polynomial(points[name].text), weights=())
+                st.button(
+                    "Check this principal part by sampling",
+                    on_click=store.set,
+                    args=(replace(opened, tab="polynomial"),),
+                )
+
+
+def _choices(points: dict[str, PointFormulas], chosen: str) -> str:
+    best = min((point.coefficient, -point.multiplicity) for point in points.values())
+    rows = []
+    for name, point in points.items():
+        label = POINTS[name][0].upper() + POINTS[name][1:]
+        leads = (point.coefficient, -point.multiplicity) == best
+        rows.append(
+            [
+                button_html(name, label, label, name == chosen),
+                pair(point.coefficient, point.multiplicity),
+                "decides ln I" if leads else "fades as N grows",
+            ]
+        )
+    return table(["Point of U₀", f"Gives {tag('exact')}", "Role"], rows, "Points of U₀")
+
+
+def _derivation(point: PointFormulas) -> None:
+    markup("principal", heading(f"The principal part at this {point.case} point"))
+    prose(rf"$\varphi \asymp {point.expression}$")
+    note = "≍ means within constant factors."
+    if point.case == "regular":
+        prose(f"{note} T₂ has full rank here, so φ is like the squared distance: Laplace’s case.")
+        return
+    if point.generators:
+        rows = [[f"${formula}$", f"${like}$"] for formula, like in point.generators]
+        more = len(rows) - _MOST_GENERATORS
+        ending = [[f"and {more} more of this kind", ""]] * (more > 0)
+        formula_table(["Term", "Acts as"], rows[:_MOST_GENERATORS] + ending)
+    if point.v_leading:
+        prose(rf"$v = {point.v_leading} + \cdots$ serves as a new coordinate (Eqs. 45 and 46).")
+    dropped = f" Multiples of these terms are dropped: {point.dropped}." * (point.dropped > 0)
+    st.caption(f"{note} Each mean gives its own xᵢ.{dropped}")
+
+
+def _place(model: NaiveBayes) -> None:
+    links = tuple(range(model.n))
+    drawn = zero_set_chart(Projection(model, links, strongest(model, links)))
+    drawn.traces[-1]["name"] = "Chosen point"
+    chart("zero-set", drawn, 370)
+    a, b = (", ".join(map(magnitude, means)) for means in (model.a, model.b))
+    st.caption(f"The chosen point has t = {magnitude(model.t)}, a = ({a}) and b = ({b}).")

@@ -1,0 +1,44 @@
+"""What the tabs share in showing results."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from fractions import Fraction
+from typing import TypeVar, cast
+
+import streamlit as st
+
+from explorer.ui.bridge import notice
+from explorer.ui.session import Outcome
+
+T = TypeVar("T")
+
+
+def latest(outcome: Outcome[T], *subject: Hashable) -> T | None:
+    """A job's value, or meanwhile the last one on the same `subject`, so the page holds still."""
+    if outcome.value is not None:
+        st.session_state["method-shown"] = subject, outcome.value
+    held, value = st.session_state.get("method-shown", (None, None))
+    if outcome.error:
+        return None
+    if held != subject:
+        notice("Computing…")
+        return None
+    return cast(T, value)
+
+
+def prose(text: str) -> None:
+    """Our own Markdown, HTML and LaTeX. Typed text may enter only as a parsed formula's LaTeX."""
+    st.markdown(text, unsafe_allow_html=True)
+
+
+def formula_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """A table whose cells are `prose`."""
+    lines = [header, ["---"] * len(header), *rows]
+    prose("\n".join(f"| {' | '.join(cells)} |" for cells in lines))
+
+
+def heading(text: str) -> str:
+    return f'<h2 class="nb-heading">{text}</h2>'
+
+
+def pair(coefficient: Fraction, multiplicity: int) -> str:
+    return f"λ = {coefficient}, m = {multiplicity}"

@@ -1,0 +1,144 @@
+"""The Method page's state."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Self
+
+from explorer.algebra.blowup import Step, steps_from_text, steps_to_text
+from explorer.algebra.integrands import FIGURES, MAX_FIGURE_SIZE
+from explorer.algebra.parser import MAX_LENGTH, MAX_NAME_LENGTH, MAX_VARIABLES
+from explorer.algebra.presets import EQUATION_7, EQUATION_7_STAGES
+from explorer.algebra.problem import WeightPairs, weights_from_text, weights_to_text
+from explorer.figures.slopes import VIEWS
+from explorer.naive_bayes.principal_part import POINTS, points_of_zero_set
+from explorer.naive_bayes.symbolic import MAPS
+from explorer.ui.links import Codec, free_text, list_of, number, one_of, setting, whole
+from explorer.ui.truth import TruthState, truth_code
+
+TABS = {
+    "laplace": "Laplace",
+    "polynomial": "Any polynomial",
+    "newton": "Newton diagram",
+    "walk": "Blow-up, step by step",
+    "blowup": "Your blow-up",
+    "coordinates": "Coordinates",
+    "principal": "Principal part",
+    "guesses": "Three guesses",
+}
+PARTS = {"map": "Map", "inverse": "Inverse", "jacobian": "Jacobian"}
+
+# Text beyond the parser's limit is kept, so that the user can shorten it.
+MAX_TYPED = 3 * MAX_LENGTH
+
+_NAME = free_text(MAX_NAME_LENGTH)
+_SAMPLER = [
+    "last = estimate_slopes(target)[-1]",
+    "print(last.size, last.slope, last.slope_error)",
+]
+
+
+@dataclass(frozen=True)
+class State(TruthState):
+    """`chart` is the path of the chart in view, and `centre` the variables to blow up there.
+
+    None leaves the choice to the page. Whether names fit f is found when a worker parses it.
+    """
+
+    tab: str = setting("laplace", one_of(TABS))
+    figure: str = setting("2", one_of(FIGURES))
+    size: float = setting(100.0, number(1, MAX_FIGURE_SIZE))
+    view: str = setting("slope", one_of(VIEWS))
+    f: str = setting(EQUATION_7.text, free_text(MAX_TYPED))
+    weights: tuple[tuple[str, Fraction], ...] = setting(
+        (), Codec(weights_from_text, weights_to_text)
+    )
+    stage: int = setting(1, whole(1, len(EQUATION_7_STAGES)))
+    blowups: tuple[Step, ...] = setting((), Codec(steps_from_text, steps_to_text))
+    chart: tuple[str, ...] | None = setting(None, list_of(_NAME, 0, 99, "-"))
+    centre: tuple[str, ...] | None = setting(None, list_of(_NAME, 0, MAX_VARIABLES, "."))
+    map: str = setting("T1", one_of(MAPS))
+    part: str = setting("map", one_of(PARTS))
+    point: str = setting("own", one_of(POINTS))
+
+    @property
+    def tree(self) -> tuple[str, WeightPairs, tuple[Step, ...]]:
+        """The polynomial, weights and steps of the open blow-up tab."""
+        if self.tab == "walk":
+            return EQUATION_7.text, (), EQUATION_7_STAGES[self.stage - 1]
+        return self.f, self.weights, self.blowups
+
+    def with_polynomial(self, f: str) -> Self:
+        """Another polynomial starts a new tree of charts."""
+        return self if f == self.f else replace(self, f=f, blowups=(), chart=None, centre=None)
+
+    def reconciled(self) -> tuple[Self, list[str]]:
+        state, problems = super().reconciled()
+        truth = state.entered
+        if state.point != "own" and (
+            truth.empty_cell() or state.point not in points_of_zero_set(truth)
+        ):
+            problems.append(f"Ignored point={state.point} in the link: U₀ has no such point.")
+            state = replace(state, point="own")
+        return state, problems
+
+    def python(self) -> str:
+        imports, lines = self._code()
+        homes = (name.rpartition(".") for name in imports)
+        head = [f"from explorer.{home} import {name}" for home, _, name in homes]
+        if any("Fraction(" in line for line in lines):
+            head.insert(0, "from fractions import Fraction")
+        return "\n".join(["import explorer as ex", *head, "", *lines])
+
+    def _code(self) -> tuple[list[str], list[str]]:
+        """The names to import from the package, and the lines that use them."""
+        f, weights, steps = self.tree
+        problem, truth = f"f, weights = {f!r}, {dict(weights)!r}", truth_code(self.entered)
+        match self.tab:
+            case "laplace":
+                return ["algebra.integrands.FIGURES", "tempering.sampler.estimate_slopes"], [
+                    f"target = FIGURES[{self.figure!r}]",
+                    "r = ex.rlct(target.near_minimum)",
+                    "print(r.coefficient, r.multiplicity, r.exact)",
+                    *_SAMPLER,
+                ]
+            case "polynomial":
+                target = "tempering.polynomial_target.PolynomialTarget"
+                return [target, "tempering.sampler.estimate_slopes"], [
+                    problem,
+                    "r = ex.rlct(f, weights)",
+                    "print(r.coefficient, r.multiplicity, r.exact)",
+                    "target = PolynomialTarget(f, weights)",
+                    *_SAMPLER,
+                ]
+            case "newton":
+                return ["algebra.diagram.newton_diagram"], [
+                    problem,
+                    "d = newton_diagram(f, weights)",
+                    "print(d.distance, d.codimension, ex.rlct(f, weights).newton_applies)",
+                ]
+            case "walk" | "blowup":
+                return ["algebra.blowup.blow_up"], [
+                    problem,
+                    f"tree = blow_up(f, {[tuple(step) for step in steps]!r}, weights)",
+                    "for chart in tree.leaves:",
+                    "    print(chart.path, chart.status, *chart.poles.values())",
+                ]
+            case "coordinates":
+                return ["naive_bayes.symbolic.MAPS"], [
+                    truth,
+                    f"t = MAPS[{self.map!r}](truth)",
+                    "print(t.rank, t.determinant)",
+                    "print(t.outputs, t.recovered, t.jacobian, t.formulas.forward, sep='\\n')",
+                ]
+            case "principal":
+                names = ("points_of_zero_set", "principal_part")
+                return [f"naive_bayes.principal_part.{name}" for name in names], [
+                    truth,
+                    f"p = principal_part(points_of_zero_set(truth)[{self.point!r}])",
+                    "print(p.coefficient, p.multiplicity, p.expression)",
+                ]
+        return ["naive_bayes.guesses.tempting_guesses"], [
+            truth,
+            "found = tempting_guesses(truth)",
+            "print(found.theorem.coefficient, *(g.coefficient for g in found.guesses))",
+        ]
