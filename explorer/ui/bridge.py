@@ -12,7 +12,6 @@ import streamlit as st
 
 from explorer.figures.chart import Chart
 from explorer.figures.tables import notice_html
-from explorer.ui.links import shortened
 from explorer.ui.session import session
 
 # Handles one input: the control's name, and the text typed, a slider's position or a click's place.
@@ -86,4 +85,4 @@ def _receive() -> None:
             if key in current.handlers:
                 current.handlers[key](name, value)
         except ValueError as error:
-            current.refusals[key, name] = (shortened(str(value), 200), str(error))
+            current.refusals[key, name] = (str(value), str(error))
