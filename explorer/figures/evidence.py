@@ -50,7 +50,7 @@ def evidence_chart(
     elif view == "residual":
         errors = computed.standard_error
         curves = [replace(s, values=computed.excess - s.values, errors=errors) for s in scores]
-        limits = (-deepest / 10, deepest / 2)
+        limits = (-deepest / 4, deepest / 2)
     elif view == "raw":
         fit = sizes * computed.fit
         curves = [replace(curve, values=curve.values + fit) for curve in (integral, *scores)]

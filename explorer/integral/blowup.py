@@ -42,7 +42,7 @@ class BlowUp:
         between = np.abs(self.covariance * (1 - np.eye(n)))[..., None]
         correlation = (between / (sigma[:, None] * sigma)).max(axis=(0, 1))
         # A·B is near the strongest correlation, or near the weakest that N rows could reveal.
-        level = np.minimum(correlation + 0.8 ** (min(n, 12) - 3) / np.sqrt(sizes), 0.4)
+        level = correlation + 0.8 ** (n - 3) / np.sqrt(sizes)
 
         # A feature seen in a few rows only makes a poor pivot, so its σ is raised.
         # A larger chart for the strongest feature keeps a narrow peak clear of the chart's walls.

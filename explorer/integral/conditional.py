@@ -117,12 +117,14 @@ class Conditional:
         size, t, gap = pivots.size, pivots.t, pivots.a - pivots.b
         smoothed = (size * self.means[:, None] + 2) / (size + 4)
         x, own = smoothed[self.others], smoothed[self.pivot]
-        variance, weight = x * (1 - x), size / (own * (1 - own))
-        follow = self.covariances * (weight * (pivots.b + t * gap - own) / (size + 4))
+        variance, own_variance = x * (1 - x), own * (1 - own)
+        follow = self.covariances * ((pivots.b + t * gap - own) / own_variance * size / (size + 4))
         x += follow.clip(-0.7 * variance, 0.7 * variance)
         low, high = pivots.limits(x)
         lever = t * (1 - t) * gap
-        strength, flat = weight * lever / variance, 8 / (high - low) ** 2
+        # A covariance is never known better than to about one row.
+        strength = size * lever / (own_variance * variance + 1 / size)
+        flat = 8 / (high - low) ** 2
         precision = strength * lever + flat
         d = (strength * self.covariances + flat * (low + high) / 2) / precision
         margin = 0.7 / np.sqrt(precision)

@@ -54,10 +54,14 @@ def first_guess(
     deviations = np.empty_like(means)
     means[0] = logit(x).T[..., None]
     deviations[0] = 1 / np.sqrt((sizes + 1) * x * (1 - x)).T[..., None]
-    length = np.minimum(-np.log(level), 0.8 * depth).T
-    means[1] = logit(length / depth.T)[..., None]
-    deviations[1] = np.minimum(1.3 / (length * (1 - length / depth.T)), 1.3)[..., None]
-    means[2] = np.log(1 + length * len(x) / 3)[..., None] * [0, -1, 1, 0, 0]
+    # At an end of the ridge one class is small, but it still holds about one of the N rows.
+    floors = np.stack([0 * x, 1 / (sizes * x), 1 / (sizes * (1 - x)), 0 * x, 0 * x], axis=-1)
+    levels = np.minimum(np.maximum(level[:, None], floors), 0.4).swapaxes(0, 1)
+    room = depth.T[..., None]
+    length = np.minimum(-np.log(levels), 0.8 * room)
+    means[1] = logit(length / room)
+    deviations[1] = np.minimum(1.3 / (length * (1 - length / room)), 1.3)
+    means[2] = np.log(1 + length * len(x) / 3) * [0, -1, 1, 0, 0]
     deviations[2] = [0, 1.3, 1.3, 1, 3]
     deviations[0, ..., -1] *= 1.5
     deviations[1, ..., -1] = 2 * deviations[1, ..., -1] + 0.4

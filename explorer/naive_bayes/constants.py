@@ -47,8 +47,8 @@ def _regular(truth: NaiveBayes, alpha: float) -> float:
     point = np.array([*truth.a, *truth.b, truth.t])
     log_determinant, correlation = _fisher_summary(point)
     border = np.flatnonzero((point == 0) | (point == 1))
-    inside = 1.0
-    if len(border):
+    inside = np.nan if len(border) else 1.0
+    if len(border) and np.isfinite(correlation).all():
         inward = 1 - 2 * point[border]
         covariance = correlation[np.ix_(border, border)] * np.outer(inward, inward)
         origin = np.zeros(len(border))

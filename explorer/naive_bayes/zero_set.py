@@ -52,12 +52,13 @@ def strongest(truth: NaiveBayes, among: tuple[int, ...]) -> tuple[int, ...]:
 
 def u_range(x: float, s: Floats) -> tuple[Floats, Floats]:
     """The least and the greatest u that Eq. 23 allows."""
-    to_a, to_b = 1 / np.maximum(1 - s, 1e-300), 1 / np.maximum(1 + s, 1e-300)
-    low, high = np.minimum(x * to_a, (1 - x) * to_b), np.minimum((1 - x) * to_a, x * to_b)
-    if x in (0, 1):  # a constant feature has room only where a class is empty
-        low = np.where(s == 2 * x - 1, x / 2, np.where(s == 1 - 2 * x, (1 - x) / 2, 0))
-        high = np.where(s == 2 * x - 1, (1 - x) / 2, np.where(s == 1 - 2 * x, x / 2, 0))
-    return -low, high
+    # The room for a and for b. Where a class is empty, the other's mean is x whatever u is.
+    lever = np.array([1 - s, 1 + s])
+    down, up = (
+        np.divide(room, lever, out=np.full_like(lever, np.inf), where=lever > 0)
+        for room in (x, 1 - x)
+    )
+    return -np.minimum(down[0], up[1]), np.minimum(up[0], down[1])
 
 
 def s_grid(means: Floats, count: int = _GRID + 1) -> Floats:

@@ -64,7 +64,7 @@ def _zero_set(store: Store[State], height: int) -> None:
     state = store.state
     if not state.fitted:
         notice(
-            "There is nothing to draw. A model without links has no hidden class, so no s and no u: "
+            "There is nothing to draw. A model without links has no hidden class, so no s or u: "
             "its best fit is the single point x."
         )
         return

@@ -1,0 +1,62 @@
+import csv
+import io
+import json
+
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+from hypothesis import given
+
+import explorer as ex
+from explorer.figures.evidence import VIEWS, evidence_chart
+from explorer.figures.notation import estimate, magnitude
+from explorer.figures.zero_set import Projection, zero_set_chart
+from explorer.naive_bayes.zero_set import strongest
+from tests.truths import truths
+
+FIGURE_6A = ex.NaiveBayes([0.1, 0.2, 0.5], [0.3, 0.4, 0.5], 0.6)
+
+
+def chart_of(truth, view):
+    penalty = ex.penalty(truth)
+    return evidence_chart(
+        ex.evidence(truth), penalty, penalty.constant, penalty.dimension, view, 1e4
+    )
+
+
+@given(truths(extremes=True))
+def test_any_zero_set_is_a_valid_figure_with_its_true_point(truth):
+    links = tuple(range(truth.n))
+    chart = zero_set_chart(Projection(truth, links, strongest(truth, links)))
+    json.loads(chart.json(), parse_constant=pytest.fail)
+    assert chart.traces[-1]["x"] == [truth.s]
+
+
+def test_hover_gives_parameters_and_marks_the_free_ones():
+    independent = ex.NaiveBayes([0.2, 0.3, 0.5], [0.2, 0.3, 0.5], 0.5)
+    plane = zero_set_chart(Projection(independent, (0, 1, 2), (0, 1))).traces[0]
+    assert "a₃ free, b₃ = 0.500" in plane["hovertemplate"]
+    sheet = zero_set_chart(Projection(FIGURE_6A, (0, 1, 2), (0, 1))).traces[0]
+    t, a1, b1, a2, b2 = sheet["customdata"][100]
+    assert ex.NaiveBayes([a1, a2, 0.5], [b1, b2, 0.5], t).table() == pytest.approx(
+        FIGURE_6A.table()
+    )
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_axes_hold_still_from_type_1_to_regular(view):
+    charts = [chart_of(FIGURE_6A.with_parameter("a3", a3), view) for a3 in (0.5, 0.8)]
+    assert charts[0].layout["yaxis"]["range"] == charts[1].layout["yaxis"]["range"]
+    go.Figure(charts[0].figure())  # Plotly checks every property
+
+
+def test_the_csv_holds_the_numbers_in_full():
+    table = list(csv.DictReader(io.StringIO(chart_of(FIGURE_6A, "excess").csv())))
+    assert [float(row["Computed"]) for row in table] == list(ex.evidence(FIGURE_6A).excess)
+    assert float(table[-1]["BIC"]) == pytest.approx(-3.5 * np.log(1e12))
+
+
+def test_numbers_read_as_people_write_them():
+    shown = [magnitude(value) for value in (0, 0.02, 40, 31623, 1e6, 3.162e-5)]
+    assert shown == ["0", "0.02", "40", "31,600", "10⁶", "3.16·10⁻⁵"]
+    assert estimate(-1.234, 0.001) == "−1.23 ± 0.01"

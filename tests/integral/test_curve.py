@@ -1,0 +1,171 @@
+import subprocess
+import sys
+from fractions import Fraction
+from functools import cache
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from scipy.special import betaln, logsumexp, zeta
+
+import explorer as ex
+from explorer.data.exact import exact_log_evidence
+from explorer.integral.curve import posterior_draws
+from explorer.integral.unlinked import unlinked_evidence
+from explorer.naive_bayes.model import mixture_table
+from tests.reference import rows
+from tests.truths import KINDS, random_truth, truths
+
+REFERENCE = {row["name"]: row for row in rows("evidence")}
+FIGURE_6A = ex.NaiveBayes([0.1, 0.2, 0.5], [0.3, 0.4, 0.5], 0.6)
+
+
+@cache
+def computed(name):
+    row = REFERENCE[name]
+    truth = ex.NaiveBayes(row["a"], row["b"], row["t"])
+    return ex.evidence(truth, row["sizes"], row["links"], class_prior=row["class_prior"])
+
+
+def test_reference_curves_meet_the_accuracy_targets_with_honest_errors():
+    misses, errors, slope_misses, slope_errors = [], [], [], []
+    for name, row in REFERENCE.items():
+        curve = computed(name)
+        assert curve.fit == pytest.approx(row["fit"], abs=1e-12)
+        misses += list(curve.excess - row["excess"])
+        errors += list(np.hypot(curve.standard_error, row["standard_error"]))
+        slope_misses += list(curve.effective_penalty - row["effective_penalty"])
+        slope_errors += list(np.hypot(curve.penalty_error, 0.005))
+    assert np.sqrt(np.mean(np.square(misses))) <= 0.02
+    assert np.abs(misses).max() <= 0.1
+    assert np.mean(np.abs(misses) > 3 * np.array(errors)) <= 0.03
+    assert np.mean(np.abs(slope_misses) > 3 * np.array(slope_errors)) <= 0.03
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "t", "size"),
+    [
+        ([0.25], [0.75], 0.5, 2),
+        ([0.5, 0.25], [0.25, 0.75], 0.5, 32),
+        ([0.5, 0.5, 0.5], [0.25, 0.5, 0], 0.5, 32),
+        ([1, 1, 1], [0, 0, 0], 0.3, 200),
+        ([0, 0.5, 0.5], [0.5, 0, 0.5], 0.5, 40),
+        ([0, 0.5], [0, 1], 0.5, 100),
+    ],
+)
+def test_whole_counts_agree_with_the_exact_sum(a, b, t, size):
+    truth = ex.NaiveBayes(a, b, t)
+    counts = size * truth.table()
+    assert np.allclose(counts, counts.round())
+    exact = exact_log_evidence(ex.Table.from_counts(counts.round().astype(int)))
+    curve = ex.evidence(truth, [size], tolerance=0.005)
+    assert curve.log_evidence[0] == pytest.approx(exact, abs=4 * curve.standard_error[0])
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_small_sizes_agree_with_sampling_the_prior(kind):
+    rng = np.random.default_rng(KINDS.index(kind))
+    truth, alpha = random_truth(rng, kind, 3), rng.choice([0.25, 1, 8])
+    theta = mixture_table(*rng.random((2, 3, 200_000)), rng.beta(alpha, alpha, 200_000))
+    curve = ex.evidence(truth, [1, 4], class_prior=alpha)
+    plain = logsumexp(np.outer([1, 4], truth.table() @ np.log(theta)), axis=1) - np.log(200_000)
+    assert np.all(np.abs(curve.log_evidence - plain) < 4 * np.hypot(curve.standard_error, 0.01))
+
+
+def test_separated_classes_have_a_closed_form_at_the_largest_size():
+    # Each class is a product of Beta functions, and its two labellings are alike.
+    size, t, n = 1e12, 0.3, 3
+    share = unlinked_evidence(t, np.array([size])).excess[0]
+    exact = np.log(2) + share - n * np.log([size * t, size * (1 - t)]).sum()
+    curve = ex.evidence(ex.NaiveBayes([1] * n, [0] * n, t), [size])
+    assert curve.excess[0] == pytest.approx(exact, abs=4 * curve.standard_error[0])
+
+
+@pytest.mark.parametrize("n", [2, 3, 5])
+def test_constant_features_have_a_closed_form_too(n):
+    # One class has a share near 1/N and any parameters, which leaves 2·ζ(n)/N^(n+1).
+    curve = ex.evidence(ex.NaiveBayes([0] * n, [0] * n, 0.5), [1e6, 1e12])
+    exact = np.log(2 * zeta(n)) - (n + 1) * np.log(curve.sizes)
+    assert np.all(np.abs(curve.excess - exact) < 4 * curve.standard_error)
+
+
+def test_a_model_without_links_is_exact():
+    sizes = np.array([1, 37.5, 9e3, 1e6])
+    curve = ex.evidence(FIGURE_6A, sizes, links=[])
+    ones = FIGURE_6A.x[:, None] * sizes
+    assert curve.log_evidence == pytest.approx(
+        betaln(ones + 1, sizes - ones + 1).sum(axis=0), abs=1e-7
+    )
+    assert not curve.standard_error.any()
+    above = ex.evidence(FIGURE_6A, sizes * 1.0001, links=[]).excess
+    assert curve.effective_penalty == pytest.approx(
+        (curve.excess - above) / np.log(1.0001), abs=1e-3
+    )
+
+
+@settings(max_examples=40)
+@given(truths(most=4, extremes=True))
+def test_any_truth_gives_a_finite_falling_curve(truth):
+    curve = ex.evidence(truth, [1, 1e3, 1e6, 1e12], tolerance=0.05)
+    assert np.all(np.diff(curve.excess, prepend=0) < 0)
+    assert np.all(curve.standard_error <= 0.05)
+    assert np.all(curve.effective_penalty > 0)
+
+
+def test_a_seed_fixes_the_result_and_sizes_keep_their_order():
+    first, again, other = (ex.evidence(FIGURE_6A, [1e6, 10], seed=seed) for seed in (3, 3, 4))
+    assert np.array_equal(first.excess, again.excess)
+    assert not np.array_equal(first.excess, other.excess)
+    assert first.excess[0] < first.excess[1]
+
+
+def test_the_cloud_covers_the_sheets_and_then_shrinks_to_two_points():
+    truth = ex.NaiveBayes([0.8, 0.7, 0.51], [0.2, 0.3, 0.5], 0.3)
+    wide, narrow = (posterior_draws(truth, size)[2] for size in (1e3, 1e9))
+    assert np.histogram(wide, 6, (0.2, 0.8))[0].min() > 100
+    assert np.minimum(narrow, 1 - narrow) == pytest.approx(0.3, abs=0.02)
+    assert np.mean(narrow < 0.5) == pytest.approx(0.5, abs=0.06)
+
+
+def test_the_prior_moves_the_cloud_from_the_planes_to_the_axis():
+    truth = ex.NaiveBayes([0.2, 0.3, 0.5], [0.2, 0.3, 0.5], 0.5)
+    on_planes, on_axis = (
+        np.abs(2 * posterior_draws(truth, 1e8, alpha)[2] - 1) for alpha in (0.5, 6)
+    )
+    assert np.median(on_planes) > 0.99
+    assert np.median(on_axis) < 0.4
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"sizes": []}, "sizes must hold"),
+        ({"sizes": [0]}, "sizes must be a number from 1"),
+        ({"sizes": [float("nan")]}, "not nan"),
+        ({"sizes": [1e13]}, "to 1e"),
+        ({"sizes": "10"}, "sizes must be a list"),
+        ({"links": [3]}, "from 0 to 2"),
+        ({"links": [1, 1]}, "twice"),
+        ({"links": [0.5]}, "whole numbers"),
+        ({"links": 2}, "links must be a list"),
+        ({"seed": -1}, "seed"),
+        ({"class_prior": 0}, "class_prior"),
+        ({"truth": [0.1]}, "truth must be a NaiveBayes"),
+    ],
+)
+def test_bad_arguments_name_their_cause(arguments, cause):
+    with pytest.raises(ValueError, match=cause):
+        ex.evidence(**{"truth": FIGURE_6A} | arguments)
+
+
+def test_arguments_may_be_arrays_and_fractions():
+    truth = ex.NaiveBayes(np.array([0.5, 0.25]), (Fraction(1, 4), 0.75), Fraction(1, 2))
+    assert ex.evidence(truth, np.array([10]), np.array([0, 1])).excess.shape == (1,)
+
+
+def test_the_mathematics_loads_neither_streamlit_nor_plotly():
+    code = (
+        "import sys, explorer as ex; [getattr(ex, name) for name in ex.__all__];"
+        "print({'streamlit', 'plotly'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
