@@ -49,7 +49,9 @@ def on_request(
         request.latest = outcome.value
     share = 0.0 if outcome.value is None else fraction(outcome.value)
     with place:
-        html = "" if outcome.error else _bar(label, request.wanted, outcome.done, share)
+        html = (
+            "" if outcome.error else _bar(label, request.wanted, outcome.done or share == 1, share)
+        )
         markup(
             f"progress-{slot}", html, lambda name, _: setattr(request, "wanted", name == "start")
         )
