@@ -24,6 +24,16 @@ def can_sample(tree: MarkovTree) -> bool:
     return len(tree.leaves) <= MAX_SAMPLED_LEAVES and len(tree.hidden) <= MAX_SAMPLED_HIDDEN
 
 
+def checked_sampleable(tree: MarkovTree) -> MarkovTree:
+    if not can_sample(checked_positive(tree)):
+        raise ValueError(
+            f"The integral is computed for up to {MAX_SAMPLED_LEAVES} leaves and "
+            f"{MAX_SAMPLED_HIDDEN} hidden nodes; this tree has {len(tree.leaves)} "
+            f"and {len(tree.hidden)}."
+        )
+    return tree
+
+
 class TreeTarget:
     """Swapping a hidden node's states changes nothing, so only one labelling is sampled.
 
@@ -35,13 +45,7 @@ class TreeTarget:
     max_size = 1e12
 
     def __init__(self, tree: MarkovTree) -> None:
-        if not can_sample(checked_positive(tree)):
-            raise ValueError(
-                f"The integral is computed for up to {MAX_SAMPLED_LEAVES} leaves and "
-                f"{MAX_SAMPLED_HIDDEN} hidden nodes; this tree has {len(tree.leaves)} "
-                f"and {len(tree.hidden)}."
-            )
-        self.tree, self.table = tree, leaf_table(tree)
+        self.tree, self.table = checked_sampleable(tree), leaf_table(tree)
         if self.table.min() < MIN_CELL:
             raise ValueError(f"The integral needs every cell to be at least {MIN_CELL:g}.")
         # Row v of a point is the odds of node v, and row v + |E| the correlation with its parent.

@@ -24,25 +24,26 @@ def cut_edge(tree: MarkovTree, child: str) -> MarkovTree:
     return with_edge(tree, child, mean, mean)
 
 
-def restore_edge(tree: MarkovTree, child: str) -> MarkovTree:
-    """Give a cut edge a strong, round η. Each side keeps its own distribution.
+def restore_edge(tree: MarkovTree, child: str, eta: Fraction = Fraction(0)) -> MarkovTree:
+    """Give a cut edge this η if it fits, or else a strong, round one.
 
-    The exception is a constant child, which has to start varying.
+    Each side keeps its own distribution, unless the child is constant and has to start varying.
     """
     edge, p = tree.edge(child), means(tree)
     if not edge.is_cut:
         return tree
     above, below = p[edge.parent], p[child]
+
+    def step(eta: Fraction) -> tuple[Fraction, Fraction]:
+        return below - above * eta, below + (1 - above) * eta
+
+    if eta and all(0 <= value <= 1 for value in step(eta)):
+        return with_edge(tree, child, *step(eta))
     if below in (0, 1):
         return with_edge(tree, child, *DEFAULT_STEPS[0])
-    eta = _RESTORED_STRENGTH / max(above / below, (1 - above) / (1 - below))
-    scale = next(10**digits for digits in count(1) if eta * 10**digits >= 1)
-    eta = Fraction(int(eta * scale), scale)
-    return with_edge(tree, child, below - above * eta, below + (1 - above) * eta)
-
-
-def toggle_edge(tree: MarkovTree, child: str) -> MarkovTree:
-    return restore_edge(tree, child) if tree.edge(child).is_cut else cut_edge(tree, child)
+    strong = _RESTORED_STRENGTH / max(above / below, (1 - above) / (1 - below))
+    scale = next(10**digits for digits in count(1) if strong * 10**digits >= 1)
+    return with_edge(tree, child, *step(Fraction(int(strong * scale), scale)))
 
 
 def reroot(tree: MarkovTree, root: str) -> MarkovTree:

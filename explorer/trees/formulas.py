@@ -1,8 +1,9 @@
-"""The maps of `cumulants` and the monomials as SymPy equations, beside their values."""
+"""The maps of `cumulants` as SymPy equations, beside their values."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import combinations, islice
 
 import sympy
@@ -10,7 +11,6 @@ import sympy
 from explorer.arguments import checked_list
 from explorer.trees import cumulants
 from explorer.trees.model import MarkovTree
-from explorer.trees.monomials import Monomial, Variable
 
 
 @dataclass(frozen=True)
@@ -19,11 +19,7 @@ class Equation:
 
     symbol: sympy.Symbol
     expression: sympy.Expr
-    value: float
-
-    @property
-    def latex(self) -> str:
-        return f"{sympy.latex(self.symbol)} = {sympy.latex(self.expression)}"
+    value: Fraction
 
 
 @dataclass(frozen=True)
@@ -42,17 +38,9 @@ def symbol(letter: str, *nodes: str) -> sympy.Symbol:
     return sympy.Symbol(f"{letter}_{{{separator.join(map(_latex_name, nodes))}}}")
 
 
-def variable_symbol(variable: Variable) -> sympy.Symbol:
-    return symbol(r"\eta" if variable.kind == "eta" else "a", variable.node)
-
-
-def monomial_expression(monomial: Monomial) -> sympy.Expr:
-    return sympy.Mul(*map(variable_symbol, monomial.factors))
-
-
 def coordinate_equations(tree: MarkovTree) -> tuple[Equation, ...]:
     """(s, η) from the parameters, down from the root."""
-    (s, eta), (s_value, eta_value) = _coordinate_symbols(tree), _coordinate_values(tree)
+    (s, eta), (s_value, eta_value) = _coordinate_symbols(tree), cumulants.coordinates(tree)
     equations = [Equation(s[tree.root], 1 - 2 * symbol("p", tree.root), s_value[tree.root])]
     for parent, child, *_ in tree.edges:
         a, b = symbol("a", child), symbol("b", child)
@@ -64,13 +52,10 @@ def coordinate_equations(tree: MarkovTree) -> tuple[Equation, ...]:
 def parameter_equations(tree: MarkovTree) -> tuple[Equation, ...]:
     """The parameters from (s, η)."""
     s, eta = _coordinate_symbols(tree)
-    root = float(tree.root_probability)
-    equations = [Equation(symbol("p", tree.root), (1 - s[tree.root]) / 2, root)]
+    equations = [Equation(symbol("p", tree.root), (1 - s[tree.root]) / 2, tree.root_probability)]
     for parent, child, *values in tree.edges:
         step = cumulants.step_from_coordinates(s[parent], s[child], eta[child])
-        equations += map(
-            Equation, (symbol("a", child), symbol("b", child)), step, map(float, values)
-        )
+        equations += map(Equation, (symbol("a", child), symbol("b", child)), step, values)
     return tuple(equations)
 
 
@@ -88,7 +73,7 @@ def cumulant_equations(tree: MarkovTree, leaves: Iterable[str]) -> CumulantEquat
     blocks = {block: cumulants.leaves_at(tree, block) for split in terms[index] for block in split}
     kappa = {block: symbol(r"\kappa", *names) for block, names in blocks.items()}
     mu = {block: symbol(r"\mu", *names) for block, names in blocks.items()}
-    at_tree = _coordinate_values(tree)
+    at_tree = cumulants.coordinates(tree)
     values = {block: cumulants.cumulant(tree, names, *at_tree) for block, names in blocks.items()}
 
     ring, *generators = sympy.ring(list(mu.values()), sympy.ZZ)
@@ -107,10 +92,6 @@ def cumulant_equations(tree: MarkovTree, leaves: Iterable[str]) -> CumulantEquat
 
 def _coordinate_symbols(tree: MarkovTree) -> tuple[dict[str, sympy.Symbol], ...]:
     return tuple({node: symbol(letter, node) for node in tree.nodes} for letter in ("s", r"\eta"))
-
-
-def _coordinate_values(tree: MarkovTree) -> tuple[dict[str, float], ...]:
-    return tuple({v: float(x) for v, x in exact.items()} for exact in cumulants.coordinates(tree))
 
 
 def _checked_leaves(tree: MarkovTree, leaves: Iterable[str]) -> tuple[str, ...]:

@@ -64,17 +64,23 @@ def recover_tripod(tree: MarkovTree) -> TripodRecovery:
     return TripodRecovery(pairs, triple, discriminant, s_squared, eta_squared, solutions)
 
 
-def tripod_submodels(tree: MarkovTree) -> dict[str, MarkovTree]:
-    """The tripod with all edges restored, then the talk's four submodels, by their statements."""
-    _check_tripod(tree)
-    full = reduce(restore_edge, tree.leaves, reroot(tree, tree.hidden[0]))
-    if full.root_probability in (0, 1):
-        full = MarkovTree(Fraction(1, 2), full.edges)
-    submodels = {"no independence": full}
+def independences(tree: MarkovTree) -> dict[str, tuple[str, ...]]:
+    """The whole model and the talk's four submodels, each with the leaves that it isolates."""
+    statements: dict[str, tuple[str, ...]] = {"no independence": ()}
     for leaf in tree.leaves:
         others = ", ".join(other for other in tree.leaves if other != leaf)
-        submodels[f"{leaf} ⊥ ({others})"] = cut_edge(full, leaf)
-    return submodels | {" ⊥ ".join(tree.leaves): reduce(cut_edge, tree.leaves, full)}
+        statements[f"{leaf} ⊥ ({others})"] = (leaf,)
+    return statements | {" ⊥ ".join(tree.leaves): tree.leaves}
+
+
+def tripod_submodels(tree: MarkovTree) -> dict[str, MarkovTree]:
+    """A tripod for each of `independences`, rooted at the hidden node."""
+    _check_tripod(tree)
+    full = reroot(tree, tree.hidden[0])
+    if full.root_probability in (0, 1):
+        full = MarkovTree(Fraction(1, 2), reduce(cut_edge, tree.leaves, full).edges)
+    full = reduce(restore_edge, tree.leaves, full)
+    return {name: reduce(cut_edge, cut, full) for name, cut in independences(tree).items()}
 
 
 def as_naive_bayes(tree: MarkovTree) -> NaiveBayes:

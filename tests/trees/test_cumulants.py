@@ -6,13 +6,13 @@ import pytest
 import sympy
 from hypothesis import given
 
-from explorer import MarkovTree, tree_penalty
+from explorer import MarkovTree
 from explorer.trees import cumulants, formulas
 from explorer.trees.distribution import leaf_table, means
 from explorer.trees.editing import reroot
 from explorer.trees.newick import from_newick
 from explorer.trees.presets import PRESETS, star
-from tests.trees.examples import CUT, joint, trees
+from tests.trees.examples import joint, trees
 
 
 @given(trees())
@@ -52,14 +52,14 @@ def test_every_equation_holds_at_the_trees_own_values(tree):
     groups = [formulas.cumulant_equations(tree, leaves) for leaves in sets]
     equations = [*formulas.coordinate_equations(tree), *formulas.parameter_equations(tree)]
     equations += [e for g in groups for e in (g.from_coordinates, g.from_moments, g.moment)]
-    values = {equation.symbol: equation.value for equation in equations}
+    values = {equation.symbol: sympy.Rational(equation.value) for equation in equations}
     for equation in equations:
-        assert float(equation.expression.xreplace(values)) == pytest.approx(equation.value)
+        assert equation.expression.xreplace(values) == equation.value
 
     centres = [means(tree)[leaf] for leaf in tree.leaves]
     table = joint(tree, tree.leaves)
     moment = sum(p * prod(x - c for x, c in zip(row, centres)) for row, p in table.items())
-    assert (len(sets), groups[-1].moment.value) == (57, pytest.approx(float(moment)))
+    assert (len(sets), groups[-1].moment.value) == (57, moment)
 
 
 def test_twelve_leaves_have_a_fibonacci_number_of_partitions():
@@ -70,13 +70,8 @@ def test_twelve_leaves_have_a_fibonacci_number_of_partitions():
 
 def test_names_are_escaped_in_latex():
     tree = MarkovTree(0.4, [("$x_1", "Homo s.", 0.1, 0.8)])
-    latex = formulas.cumulant_equations(tree, tree.leaves).moment.latex
-    assert latex.startswith(r'\mu_{\text{{\char"24}x{\char"5F}1},\text{Homo s.}} =')
-
-
-def test_monomials_are_written_in_the_same_symbols():
-    (term,) = tree_penalty(from_newick(f"(1{CUT},2)h")).singularity.monomials
-    assert sympy.latex(formulas.monomial_expression(term)) == r"\eta_{1} \eta_{2} a_{h}"
+    latex = formulas.cumulant_equations(tree, tree.leaves).moment.symbol.name
+    assert latex == r'\mu_{\text{{\char"24}x{\char"5F}1},\text{Homo s.}}'
 
 
 @pytest.mark.parametrize(

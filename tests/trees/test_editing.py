@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explorer.trees.distribution import means
-from explorer.trees.editing import cut_edge, reroot, restore_edge, toggle_edge, with_edge
+from explorer.trees.editing import cut_edge, reroot, restore_edge, with_edge
 from explorer.trees.presets import PRESETS
 from tests.trees.examples import INTERIOR, joint, trees
 
@@ -39,12 +39,19 @@ def test_cutting_makes_the_sides_independent_and_keeps_each():
 def test_restoring_links_the_edge_again_and_keeps_the_means(tree, data):
     child = data.draw(st.sampled_from(tree.nodes[1:]))
     cut = cut_edge(tree, child)
-    restored = toggle_edge(cut, child)
+    restored = restore_edge(cut, child)
     assert restored.edge(child).eta > 0
     assert restore_edge(restored, child) == restored
     if 0 < means(tree)[child] < 1:
         assert means(restored) == means(tree)
-        assert toggle_edge(restored, child) == cut
+        assert cut_edge(restored, child) == cut
+
+
+@given(trees(), st.data())
+def test_restoring_the_old_eta_undoes_a_cut(tree, data):
+    edge = data.draw(st.sampled_from(tree.edges))
+    restored = restore_edge(cut_edge(tree, edge.child), edge.child, edge.eta)
+    assert (restored == tree) != edge.is_cut
 
 
 def test_a_missing_node_or_edge_is_named():

@@ -1,0 +1,51 @@
+"""The Check tab: the integral itself, whose slope should settle at λ."""
+
+import streamlit as st
+
+from explorer.figures.slopes import VIEWS, Prediction
+from explorer.figures.tree import Marks
+from explorer.tempering.tree_target import checked_sampleable
+from explorer.ui.bridge import notice
+from explorer.ui.controls import bound, switch
+from explorer.ui.pages.trees.panel import HEIGHT, Panel
+from explorer.ui.pages.trees.state import MAX_SEED
+from explorer.ui.slope_check import slope_check
+
+
+def marks(panel: Panel) -> Marks:
+    return Marks()
+
+
+def render(panel: Panel) -> None:
+    store, penalty = panel.store, panel.penalty
+    try:
+        checked_sampleable(panel.tree)
+    except ValueError as refusal:
+        with panel.beside:
+            notice(f"{refusal} The penalty above is exact all the same.")
+        return
+    predicted = Prediction(penalty.coefficient, penalty.multiplicity, penalty.bic_coefficient)
+    with panel.beside, st.container(gap="xsmall"):
+        state = store.state
+        slope_check(panel.tree, predicted, seed=state.seed, view=state.view, height=HEIGHT - 45)
+    with panel.below:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            switch(store, "view", "Vertical axis", VIEWS)
+            st.markdown("Seed", width="content")
+            bound(
+                st.number_input,
+                "Seed",
+                state.seed,
+                lambda seed: store.update(seed=seed),
+                key="seed",
+                min_value=0,
+                max_value=MAX_SEED,
+                label_visibility="collapsed",
+                width=130,
+            )
+        st.caption(
+            "*I* is the integral of exp(−N·K) under the uniform prior, where K is the divergence "
+            "from the true distribution. The sampler knows nothing of the monomials, so it is an "
+            "independent check, and another seed gives an independent run. Band: ±2 standard "
+            "errors. Weak edges, and lower powers of ln N when m > 1, delay the limit."
+        )

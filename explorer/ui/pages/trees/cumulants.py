@@ -1,0 +1,74 @@
+"""The Cumulants tab: one set's tree cumulant, and the maps that lead to it and back."""
+
+from collections.abc import Callable, Hashable
+from typing import Any
+
+import streamlit as st
+
+from explorer.figures import cumulant_text
+from explorer.figures.tables import tag
+from explorer.figures.tree import Marks
+from explorer.figures.tree_notation import node_label
+from explorer.trees.model import MarkovTree
+from explorer.trees.newick import to_newick
+from explorer.ui.bridge import markup
+from explorer.ui.controls import button_html, switch
+from explorer.ui.pages.trees.panel import Panel
+from explorer.ui.pages.trees.state import LISTINGS
+from explorer.ui.session import compute
+from explorer.ui.truth import toggled
+
+_TABLES = {
+    "coordinates": cumulant_text.coordinate_table,
+    "cumulants": cumulant_text.cumulant_table,
+    "table": cumulant_text.probability_table,
+}
+# Beyond these leaves, or this much Newick text, writing the formulas is a long job.
+_SHORT_LEAVES, _SHORT_TEXT = 5, 1000
+
+
+def marks(panel: Panel) -> Marks:
+    _, edges = panel.tree.span(panel.store.state.chosen_leaves)
+    return Marks("The subtree that joins the chosen leaves", band=edges, show_eta=True)
+
+
+def render(panel: Panel) -> None:
+    store, tree = panel.store, panel.tree
+
+    def press(place: str, _: Any) -> None:
+        if len(chosen := toggled(store.state.chosen, int(place))) < 2:
+            raise ValueError("A tree cumulant needs two leaves or more. Add another one first.")
+        store.update(leaves=chosen)
+
+    buttons = "".join(
+        button_html(str(place), node_label(leaf), f"Leaf {leaf}", place in store.state.chosen)
+        for place, leaf in enumerate(tree.leaves)
+    )
+    with panel.beside:
+        markup(
+            "cumulant-leaves",
+            f'<h2 class="nb-heading">The tree cumulant κ of a set of leaves {tag("exact")}</h2>'
+            f'<div class="nb-row" style="gap:0.3rem">{buttons}</div>',
+            press,
+        )
+        _formulas("cumulant", cumulant_text.one_cumulant, tree, store.state.chosen_leaves)
+        st.caption(
+            "As in the talk, s = 1 − 2·P(node = 1), which has the opposite sign to the Explore "
+            "page’s s, and η = b − a. μ is the mean of the product of the centred leaves. Values "
+            "are rounded to four digits."
+        )
+    with panel.below:
+        switch(store, "listing", "Map", LISTINGS)
+        with st.container(key="formula-table"):
+            _formulas("listing", _TABLES[store.state.listing], tree)
+
+
+def _formulas(slot: str, write: Callable[..., str], tree: MarkovTree, *more: Hashable) -> None:
+    long = len(tree.leaves) > _SHORT_LEAVES or len(to_newick(tree)) > _SHORT_TEXT
+    outcome = compute(slot, write, tree, *more, long=long)
+    if not outcome.error:
+        # The last text stays while its successor is written, so that a drag does not flicker.
+        key = f"formulas-{slot}"
+        st.session_state[key] = outcome.value or st.session_state.get(key, "")
+        with st.container(key=f"{'fresh' if outcome.value else 'outdated'}-{slot}"):
+            st.markdown(st.session_state[key] or "Writing the formulas…")

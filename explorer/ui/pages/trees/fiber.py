@@ -1,0 +1,157 @@
+"""The Fiber tab: all parameters with the same distribution, and the tripod's recovery of them."""
+
+from dataclasses import replace
+from html import escape
+from typing import Any
+
+import streamlit as st
+
+from explorer.figures.tables import table, tag
+from explorer.figures.tree import Marks
+from explorer.figures.tree_notation import counted, node_list, rounded, variable_letter
+from explorer.figures.zero_set import Projection, zero_set_chart
+from explorer.naive_bayes.model import MAX_FEATURES
+from explorer.naive_bayes.zero_set import strongest
+from explorer.trees.cumulants import coordinates
+from explorer.trees.fibers import Fiber, tree_fiber
+from explorer.trees.model import MarkovTree, degrees
+from explorer.trees.tripod import (
+    TripodRecovery,
+    as_naive_bayes,
+    independences,
+    is_star,
+    is_tripod,
+    recover_tripod,
+    tripod_submodels,
+)
+from explorer.ui.bridge import chart, markup
+from explorer.ui.controls import button_html
+from explorer.ui.pages.trees.panel import HEIGHT, Panel, side_by_side
+from explorer.ui.pages.trees.state import PRESETS
+from explorer.ui.session import compute
+
+
+def marks(panel: Panel) -> Marks:
+    fiber = _fiber(panel)
+    if fiber is None or not fiber.vanishing:
+        return Marks()
+    zeros = {
+        variable: f"{variable_letter(panel.tree, variable)} = 0" for variable in fiber.vanishing
+    }
+    return Marks("Zeros on a largest piece of the fiber", zeros)
+
+
+def render(panel: Panel) -> None:
+    tree, store, fiber = panel.tree, panel.store, _fiber(panel)
+    description = "" if fiber is None else _description(panel, fiber)
+    if not is_star(tree) or len(tree.leaves) > MAX_FEATURES:
+        with panel.beside:
+            markup(
+                "fiber",
+                f"{description}<p>The fiber is drawn for a tree with one hidden node and up to "
+                f"{MAX_FEATURES} leaves. The tripod also recovers its parameters from moments.</p>"
+                + button_html("tripod", "Open the tripod", "Open the tripod"),
+                lambda *_: store.set(store.state.with_tree(PRESETS["Tripod"])),
+            )
+        return
+    with panel.beside:
+        _drawing(tree)
+    with panel.below:
+        if not is_tripod(tree):
+            markup("fiber", description)
+            return
+        _submodels(panel)
+        found = compute("recovery", recover_tripod, tree).value
+        halves = [description + _moments(tree, found), _recovery(tree, found)] if found else []
+        markup("fiber", side_by_side(*halves))
+
+
+def _fiber(panel: Panel) -> Fiber | None:
+    return compute("fiber", tree_fiber, panel.tree).value
+
+
+def _description(panel: Panel, fiber: Fiber) -> str:
+    structure = panel.penalty.structure
+    if fiber.kind == "finite":
+        name = counted(fiber.points or 0, "point")
+        why = "The leaves determine them, apart from which state of a hidden node is called 1."
+    elif fiber.kind == "singular":
+        name = f"singular, of dimension {fiber.dimension}"
+        why = (
+            "A degenerate node can be constant, or have its edges cut. Each choice is a piece, and "
+            "the pieces cross. The dimension is that of the largest."
+        )
+    else:
+        name = f"a manifold with corners, of dimension {fiber.dimension}"
+        why = f"With l₂ = {structure.l2}, it has two dimensions for each passing node"
+        why += f", less B = {structure.boundary_term}" * bool(structure.boundary_term)
+        why += ". Its corners are where a probability reaches 0 or 1."
+    return (
+        f'<h2 class="nb-heading">The q-fiber is {name} {tag("exact")}</h2>'
+        f"<p>It holds all parameters that give the leaves this same distribution q. {why}</p>"
+    )
+
+
+def _drawing(tree: MarkovTree) -> None:
+    model = as_naive_bayes(tree)
+    links = tuple(range(model.n))
+    drawn = zero_set_chart(Projection(model, links, strongest(model, links)))
+    chart("zero-set", replace(drawn, title="The q-fiber, or zero set U₀"), HEIGHT - 45)
+    st.caption(
+        "Axes as on the Explore page, from the hidden node: t = P(hidden = 1), uᵢ = ηᵢ/2. "
+        "That page’s s is minus the talk’s, and its a and b are swapped."
+    )
+
+
+def _submodels(panel: Panel) -> None:
+    store, statements = panel.store, independences(panel.tree)
+
+    def choose(statement: str, _: Any) -> None:
+        state, submodels = store.state, tripod_submodels(store.state.uncut)
+        whole, *_ = submodels.values()
+        chosen = submodels.get(statement, whole)
+        store.set(state.with_tree(whole).edited(chosen).rerooted(state.tree.root))
+
+    ends = degrees(panel.penalty.structure.isolated)
+    isolated = tuple(leaf for leaf in panel.tree.leaves if leaf in ends)
+    buttons = "".join(
+        button_html(statement, escape(statement), statement, pressed=leaves == isolated)
+        for statement, leaves in statements.items()
+    )
+    markup("submodels", f'<div class="nb-row" style="gap:0.4rem">Submodel {buttons}</div>', choose)
+
+
+def _moments(tree: MarkovTree, found: TripodRecovery) -> str:
+    """The slide's formulas number the leaves 1, 2, 3, whatever their names."""
+    moments = zip(("μ₁₂", "μ₁₃", "μ₂₃", "μ₁₂₃"), (*found.pair_moments, found.triple_moment))
+    values = [*moments, ("Δ = μ₁₂₃² + 4μ₁₂μ₁₃μ₂₃", found.discriminant)]
+    listed = ", ".join(
+        f"{name} = {rounded(value)}".replace(" ", "&nbsp;") for name, value in values
+    )
+    renamed = f"Here 1, 2, 3 stand for {node_list(tree.leaves)}. " * (
+        tree.leaves != ("1", "2", "3")
+    )
+    return f"<p>{renamed}The leaves’ central moments are {listed}.</p>"
+
+
+def _recovery(tree: MarkovTree, found: TripodRecovery) -> str:
+    text = f'<h2 class="nb-heading">From the moments back to the parameters {tag("exact")}</h2>'
+    if found.s_squared is None or found.eta_squared is None:
+        return text + (
+            "<p>The slide’s s² = μ₁₂₃²/Δ and η₁² = Δ/μ₂₃² need three covariances other than 0. "
+            "In a submodel Δ = 0, and the moments do not determine the parameters.</p>"
+        )
+    points = [coordinates(solution) for solution in found.solutions]
+    rows: list[list[Any]] = [
+        ["<i>s</i>² = μ₁₂₃²/Δ", found.s_squared, *(s[tree.hidden[0]] for s, _ in points)],
+        *(
+            [f"<i>η</i>{number}² = Δ/μ{pair}²", square, *(eta[leaf] for _, eta in points)]
+            for number, pair, leaf, square in zip(
+                "₁₂₃", ("₂₃", "₁₃", "₁₂"), tree.leaves, found.eta_squared
+            )
+        ),
+    ]
+    cells = [[formula, *map(rounded, values)] for formula, *values in rows]
+    return text + table(
+        ["The talk’s formula", "Square", "One point", "Label swap"], cells, "Recovery"
+    )

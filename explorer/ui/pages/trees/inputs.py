@@ -1,0 +1,100 @@
+"""The Trees page's controls: which tree, which root, and every probability."""
+
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+import streamlit as st
+
+from explorer.figures.tree_notation import subscripted
+from explorer.trees.editing import with_edge
+from explorer.trees.model import MarkovTree
+from explorer.trees.newick import from_newick, to_newick
+from explorer.ui.bridge import markup
+from explorer.ui.controls import Slider, bound, button_html, preset_menu
+from explorer.ui.pages.trees.state import PRESETS, State
+from explorer.ui.session import Store, session
+
+_NAME_LENGTH = 6  # of a subscript beside a slider
+
+
+def attempt(store: Store[State], edit: Callable[[State], State]) -> None:
+    """For an input with no place for a message: a refusal shows under the Newick box."""
+    session().refusals.clear()
+    try:
+        store.set(edit(store.state))
+    except ValueError as error:
+        session().refusals["newick", "edit"] = "", str(error)
+
+
+def tree_choice(store: Store[State]) -> None:
+    tree = store.state.tree
+    with st.container(horizontal=True, gap="xsmall"):
+        with st.container(width=205):
+            preset_menu(
+                PRESETS,
+                next((name for name, preset in PRESETS.items() if preset == tree), None),
+                lambda name: attempt(store, lambda state: state.with_tree(PRESETS[name])),
+            )
+        bound(
+            st.selectbox,
+            "Root",
+            tree.root,
+            lambda root: attempt(store, lambda state: state.rerooted(root)),
+            key="root",
+            options=[*sorted(tree.hidden), *tree.leaves],
+            format_func=lambda node: f"Root: {node}{' (leaf)' * (node in tree.leaves)}",
+            label_visibility="collapsed",
+            width=150,
+        )
+        with st.container(key="extra-newick"):
+            markup(
+                "newick",
+                '<label class="nb-slider nb-wide"><span>Newick</span><input type="text" '
+                'data-name="newick" spellcheck="false" autocapitalize="off" '
+                f'value="{escape(to_newick(tree, probabilities=False))}"></label>',
+                lambda _, text: store.set(store.state.with_tree(from_newick(text))),
+            )
+
+
+def probabilities(store: Store[State]) -> None:
+    tree = store.state.tree
+    width = 1 + 0.5 * min(max(map(len, tree.nodes)), _NAME_LENGTH)
+
+    def slider(letter: str, node: str, value: Any, given: str = "") -> str:
+        symbol = subscripted(letter, node, _NAME_LENGTH)
+        spoken = f"P({node} = 1{given})"
+        label = (
+            f'<span title="{escape(spoken)}" style="display:block;width:{width}rem">{symbol}</span>'
+        )
+        return Slider(f"{letter}:{node}", label, spoken, float(value)).html()
+
+    root = slider("p", tree.root, tree.root_probability)
+    rows = [f'<div class="nb-feature" style="padding-right:2.85rem">{root}</div>']
+    for edge in tree.edges:
+        parent, child, a, b = edge
+        pair = slider("a", child, a, f" | {parent} = 0") + slider("b", child, b, f" | {parent} = 1")
+        spoken = f"Cut the edge from {parent} to {child}"
+        cut = button_html(f"cut:{child}", "cut", spoken, pressed=edge.is_cut)
+        rows.append(f'<div class="nb-feature"><div>{pair}</div>{cut}</div>')
+    legend = (
+        '<p class="nb-note"><i>p</i> = P(root = 1). <i>a<sub>v</sub></i>, <i>b<sub>v</sub></i> = '
+        "P(<i>v</i> = 1) when its parent is 0, 1. A cut edge has η = <i>b</i> − <i>a</i> = 0.</p>"
+    )
+    markup(
+        "probabilities",
+        f'{legend}<div class="nb-scroll nb-tall">{"".join(rows)}</div>',
+        lambda name, entry: store.set(_changed(store.state, name, entry)),
+    )
+
+
+def _changed(state: State, name: str, entry: Any) -> State:
+    """Typed text stays text until the tree reads it, so that 1/3 is exact."""
+    (letter, node), tree = name.split(":", 1), state.tree
+    if letter == "cut":
+        return state.toggled(node)
+    value = entry.replace(",", ".") if isinstance(entry, str) else entry
+    if letter == "p":
+        return state.edited(MarkovTree(value, tree.edges))
+    edge = tree.edge(node)
+    return state.edited(with_edge(tree, node, **{"a": edge.a, "b": edge.b, letter: value}))

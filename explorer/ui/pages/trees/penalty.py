@@ -1,0 +1,117 @@
+"""The Penalty tab: λ and m term by term, against BIC and the slide, and the linear program."""
+
+from html import escape
+
+from explorer.figures.notation import ratio, score_terms
+from explorer.figures.tables import line_key, table, tag
+from explorer.figures.tree import Marks
+from explorer.figures.tree_notation import counted, node_list, subscripted, variable_letter
+from explorer.trees.model import MarkovTree
+from explorer.trees.penalty import TreePenalty
+from explorer.ui.bridge import markup
+from explorer.ui.pages.trees.panel import Panel, definitions, side_by_side
+
+_NO_KEY = '<span class="nb-key" style="border-color:transparent"></span>'
+
+
+def marks(panel: Panel) -> Marks:
+    solution = {variable: str(x) for variable, x in panel.penalty.solution.items() if x}
+    return Marks("The program’s solution x, where it is not 0", solution) if solution else Marks()
+
+
+def render(panel: Panel) -> None:
+    tree, penalty = panel.tree, panel.penalty
+    with panel.beside:
+        markup("terms", _comparison(penalty) + _reasons(penalty) + _terms(tree, penalty))
+    with panel.below:
+        markup("program", _program(tree, penalty))
+
+
+def _comparison(penalty: TreePenalty) -> str:
+    slide = ["no claim", "", ""]
+    if claim := penalty.slide:
+        m = claim.multiplicity
+        terms = score_terms(claim.coefficient, m or 1) + " + c ln ln N" * (m is None)
+        slide = [ratio(claim.coefficient), str(m or "open"), terms]
+    own = penalty.coefficient, penalty.multiplicity
+    bic = penalty.bic_coefficient
+    rows: list[list[object]] = [
+        [line_key("bic") + "BIC", ratio(bic), 1, score_terms(bic)],
+        [_NO_KEY + "Zwiernik’s slide", *slide],
+        [
+            line_key("adjusted") + "<b>Singularity-adjusted</b>",
+            *(f"<b>{cell}</b>" for cell in (ratio(own[0]), own[1], score_terms(*own))),
+        ],
+    ]
+    header = [f"Score {tag('asymptotic')}", "λ", "m", "ln I − best fit"]
+    return table(header, rows, "Three penalties")
+
+
+def _reasons(penalty: TreePenalty) -> str:
+    """Why BIC and the slide differ from λ, where they do."""
+    structure, claim = penalty.structure, penalty.slide
+    causes = []
+    if structure.passing:
+        causes.append("a passing node leaves parameters free")
+    if structure.degenerate:
+        causes.append("a degenerate node can fit in several ways")
+    bic = "<b>BIC is right here.</b>"
+    if penalty.coefficient != penalty.bic_coefficient:
+        bic = f"<b>BIC charges too much:</b> {', and '.join(causes)}."
+    if claim is None:
+        slide = "With degenerate nodes, the slide covers only trees whose nodes have three edges."
+    elif claim.corrections:
+        slide = "<b>The slide differs.</b> " + " ".join(escape(c.reason) for c in claim.corrections)
+    else:
+        slide = "The slide’s λ = d/2 − l₂ − 5l₀/4 agrees."
+    return f'<p style="margin:0.5rem 0 0.7rem;overflow-wrap:anywhere">{bic}<br>{slide}</p>'
+
+
+def _terms(tree: MarkovTree, penalty: TreePenalty) -> str:
+    structure = penalty.structure
+    d, b, tau = penalty.regular_term, penalty.boundary_term, ratio(penalty.singular_term)
+    counts = f"{len(tree.leaves)} + {len(structure.forest)} + {structure.l3} − {structure.l2}"
+    terms = {
+        f"D = {d}": "What the distribution determines:<br>"
+        f"leaves + linked edges + l₃ − l₂ = {counts}.",
+        f"B = {b}": "Parameters that only the boundary holds in place.",
+        f"τ = {tau}": "The cost of the zero covariances: the program below.",
+        f"m = {penalty.multiplicity}": "1 + the dimension of the program’s set of solutions.",
+    }
+    return (
+        f'<h2 class="nb-heading">λ = (D + B + τ)/2 = ({d} + {b} + {tau})/2 = '
+        f"{ratio(penalty.coefficient)} {tag('exact')}</h2>"
+        f"{definitions(terms)}"
+    )
+
+
+def _program(tree: MarkovTree, penalty: TreePenalty) -> str:
+    monomials, solution = penalty.singularity.monomials, penalty.solution
+    if not monomials:
+        return (
+            "<p>No covariance is 0, so there are no monomials and τ = 0. Try cutting an edge.</p>"
+        )
+    rows = [
+        [
+            "&nbsp;".join(subscripted(variable_letter(tree, v), v.node) for v in monomial.factors),
+            node_list(monomial.ends).replace(" ", "&nbsp;"),
+            "&nbsp;+&nbsp;".join(str(solution[v]) for v in monomial.factors) + "&nbsp;≥&nbsp;1",
+        ]
+        for monomial in monomials
+    ]
+    count = counted(len(monomials), "monomial")
+    choice = (
+        "The tree shows the only solution"
+        if penalty.multiplicity == 1
+        else f"The solutions fill a set of dimension {len(penalty.program.face_directions)}, and "
+        "the tree shows one inside it"
+    )
+    text = (
+        f'<h2 class="nb-heading">The deepest singularity: {count}</h2>'
+        "<p>Near it, the divergence from the true distribution behaves like the sum of their "
+        "squares. Each is a term in the covariance of a pair of nodes. Let each variable shrink "
+        "like N<sup>−x/2</sup>. A monomial is small enough once its x add up to 1, and the "
+        "least total of all x is "
+        f"<b>τ = {ratio(penalty.singular_term)}</b> {tag('exact')}. {choice}.</p>"
+    )
+    return side_by_side(text, table(["Monomial", "Pair", "Its x"], rows, "Monomials"))

@@ -1,0 +1,40 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from explorer.figures.slopes import Prediction, slope_chart, slope_sentence
+from explorer.tempering.runs import paced_run
+from explorer.tempering.sampler import Estimate, Progress
+
+CROSS = Prediction(Fraction(1, 2), 2, Fraction(1))
+HALFWAY = Progress(
+    0.5, (1.0, 1e4, 1e8), (Estimate(1, 0, 0, 0.1, 0), Estimate(1e4, -3, 0.1, 0.4, 0.01))
+)
+
+
+def test_an_unfinished_run_leaves_gaps_on_the_whole_axis():
+    chart = slope_chart(HALFWAY, CROSS)
+    np.testing.assert_array_equal(chart.columns["Computed"], [0.1, 0.4, np.nan])
+    assert chart.layout["xaxis"]["range"] == [0, 8]
+    assert "0.40 ± 0.01, and the asymptotic λ − 1/ln N is 0.39" in chart.alt
+
+
+def test_the_predicted_slope_is_the_derivative_of_the_predicted_score():
+    sizes = 1e5 * np.exp([-1e-4, 0, 1e-4])
+    before, _, after = CROSS.scores(sizes)
+    assert (before - after) / 2e-4 == pytest.approx(CROSS.slopes(sizes)[1])
+
+
+@pytest.mark.parametrize("view", ["slope", "integral"])
+def test_an_unknown_coefficient_gets_no_curve(view):
+    unknown = Prediction(None, 1, Fraction(1))
+    assert not any("λ" in name for name in slope_chart(HALFWAY, unknown, view).columns)
+    assert "λ" not in slope_sentence(HALFWAY, unknown)
+
+
+def test_a_paced_run_ends_at_the_weighted_coefficient():
+    *_, last = paced_run("x^2", [("x", 1)])
+    found = last.estimates[-1]
+    assert (last.fraction, len(last.estimates)) == (1, len(last.sizes))
+    assert found.slope == pytest.approx(1, abs=4 * found.slope_error)

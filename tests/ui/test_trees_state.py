@@ -1,0 +1,109 @@
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from explorer import MarkovTree, tree_penalty
+from explorer.trees.editing import reroot, with_edge
+from explorer.trees.fibers import tree_fiber
+from explorer.trees.formulas import cumulant_equations
+from explorer.trees.newick import from_newick
+from explorer.ui.lesson_steps import STEPS
+from explorer.ui.pages.trees.state import PRESETS, State
+from tests.trees.examples import INTERIOR, trees
+
+AWKWARD = MarkovTree(
+    Fraction(1, 3), [("h'\"", leaf, 0.1, "2/3") for leaf in ("a\\b", "x&y=1", "(,);")]
+)
+
+
+def run(state):
+    names = {}
+    exec(state.python(), names)
+    return names
+
+
+@given(trees(), st.data())
+def test_a_link_restores_the_state_after_any_clicks(tree, data):
+    state = State(tree)
+    for child in data.draw(st.lists(st.sampled_from(tree.nodes[1:]), max_size=4)):
+        state = state.toggled(child)
+    assert State.from_query(state.to_query()) == (state, [])
+
+
+def test_a_tree_with_default_probabilities_has_a_short_link():
+    assert State(PRESETS["Snowflake"]).to_query() == {"tree": "((1,2)a,(3,4)b,(5,6)c)r"}
+
+
+@given(trees(INTERIOR), st.data())
+def test_restoring_in_any_order_gives_the_probabilities_back(tree, data):
+    linked = [edge.child for edge in tree.edges if not edge.is_cut]
+    state = State(tree)
+    for child in [*linked, *data.draw(st.permutations(linked))]:
+        state = state.toggled(child)
+    assert state == State(tree)
+
+
+def test_a_cut_is_undone_under_another_root():
+    tree = with_edge(PRESETS["Quartet"], "b", 0.9, 0.35)
+    state = State(tree).toggled("b").rerooted("3")
+    assert state.tree.edge("a").is_cut
+    assert state.toggled("a").tree == reroot(tree, "3")
+
+
+def test_a_remembered_eta_that_no_longer_fits_gives_way():
+    cut = State(PRESETS["Tripod"]).toggled("1")
+    edge = cut.edited(with_edge(cut.tree, "1", 0.01, 0.01)).toggled("1").tree.edge("1")
+    assert 0 < edge.eta < Fraction(1, 10)
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ({"tree": "(1,2"}, "a ')' is missing"),
+        ({"tree": "(1,1,2)"}, "repeated"),
+        ({"tree": "(" + "," * 12 + ")"}, "the limit is 12"),
+        ({"restore": "0.5,0.5"}, "one η for each cut edge"),
+        ({"restore": "nan"}, "from 0 to 1"),
+        ({"leaves": "1,9"}, "the tree has 4"),
+    ],
+)
+def test_a_mangled_link_is_ignored_with_its_cause(query, cause):
+    state, (problem,) = State.from_query(query)
+    assert state == State()
+    assert cause in problem
+
+
+@pytest.mark.parametrize("tree", [*PRESETS.values(), AWKWARD])
+def test_the_python_rebuilds_the_tree_and_its_penalty(tree):
+    names = run(State(tree, tab="penalty"))
+    assert (names["tree"], names["p"]) == (tree, tree_penalty(tree))
+
+
+def test_the_python_prints_the_open_tabs_numbers(capsys):
+    def last_line(state):
+        run(state)
+        return capsys.readouterr().out.splitlines()[-1]
+
+    shown = cumulant_equations(AWKWARD, AWKWARD.leaves).from_coordinates.value
+    assert float(last_line(State(AWKWARD, tab="cumulants"))) == pytest.approx(shown)
+    assert last_line(State(tab="fiber")) == str(tree_fiber(State().tree))
+    slope = last_line(State(from_newick("(2)1"), tab="check")).split("slope=")[1].split(",")[0]
+    assert float(slope) == pytest.approx(1.5, abs=0.1)
+
+
+def test_the_python_runs_for_a_distribution_with_an_empty_cell():
+    tree = from_newick("(1[&a=0,b=0],2,3)")
+    assert run(State(tree))["tree"] == tree
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"), [("tree-cut", "11/2", "9/2"), ("tree-root", "2", "9/4")]
+)
+def test_the_lesson_quotes_the_penalties_that_its_steps_show(name, before, after):
+    step = STEPS[name]
+    for answered, value, text in ((False, before, step.question), (True, after, step.explanation)):
+        state, problems = State.from_query(step.query(answered))
+        assert (str(tree_penalty(state.tree).coefficient), problems) == (value, [])
+        assert value in text + step.options[step.answer - 1]
