@@ -34,7 +34,7 @@ PRESETS = (
     EQUATION_7,
     FIGURE_1A,
     FIGURE_1B,
-    Preset("C1, three features", f"{_MEANS} + u2^2 + u3^2"),
+    Preset("C1, three features", f"{_MEANS} + u1^2 + u3^2"),
     Preset("C2, three features", f"{_MEANS} + {_PAIRS}"),
     Preset("C3, three features", f"{_MEANS} + s^2"),
     Preset("C4, three features", f"{_MEANS} + s^2*(u2^2 + u3^2)"),

@@ -75,8 +75,8 @@ def poles_chart(tree: BlowUp) -> Chart:
         lines += [("−λ", -tree.bound, "adjusted")] * (tree.threshold is not None)
     for name, pole, style in lines:
         line = {"mode": "lines", "line": LINES[style], "hoverinfo": "skip"}
-        traces.append(
-            {"x": [float(pole)] * 2, "y": ends, "name": f"{name} = {pole_text(pole)}"} | line
+        traces.insert(
+            0, {"x": [float(pole)] * 2, "y": ends, "name": f"{name} = {pole_text(pole)}"} | line
         )
     lowest = float(min([-half, *(pole for *_, pole in rows)]))
     labelled = range(0, len(leaves), 1 + len(leaves) // 16)

@@ -9,7 +9,7 @@ from explorer.figures.chart import Chart
 from explorer.figures.notation import magnitude
 from explorer.figures.palette import FIRST, GREY, SECOND, translucent
 
-_MOST_LABELLED = 9  # columns
+_MOST_LABELLED = 7  # columns
 
 
 def decimal(value: float, digits: int = 5) -> str:
@@ -18,17 +18,18 @@ def decimal(value: float, digits: int = 5) -> str:
 
 
 def jacobian_chart(name: str, matrix: Floats, rows: Sequence[str], columns: Sequence[str]) -> Chart:
-    """Zeros are grey, and the colours follow a square root so that small entries show."""
+    """Zeros are grey. Any other entry, however small, has the colour of its sign."""
     entries = matrix.tolist()
-    shades = [translucent(SECOND, 0.7), translucent(GREY, 0.08), translucent(FIRST, 0.7)]
+    shades = {0: (SECOND, 0.65), 0.49: (SECOND, 0.15), 0.5: (GREY, 0.07)}
+    shades |= {0.51: (FIRST, 0.15), 1: (FIRST, 0.65)}
     grid = {
         "type": "heatmap",
         "x": list(columns),
         "y": list(rows),
-        "z": np.sign(matrix) * np.sqrt(np.abs(matrix)),
+        "z": np.sign(matrix) * np.sqrt(np.abs(matrix) + 0.001),
         "zmin": -1,
         "zmax": 1,
-        "colorscale": list(zip((0, 0.5, 1), shades)),
+        "colorscale": [[place, translucent(*shade)] for place, shade in shades.items()],
         "showscale": False,
         "xgap": 2,
         "ygap": 2,
@@ -37,10 +38,11 @@ def jacobian_chart(name: str, matrix: Floats, rows: Sequence[str], columns: Sequ
     }
     labels = [
         {"x": j, "y": i, "text": decimal(float(entry), 2), "showarrow": False}
+        | {"font": {"size": 12}}
         for (i, j), entry in np.ndenumerate(matrix)
         if entry and len(columns) <= _MOST_LABELLED
     ]
-    axis = {"showgrid": False, "zeroline": False, "type": "category", "dtick": 1}
+    axis = {"showgrid": False, "zeroline": False, "type": "category", "dtick": 1, "ticks": ""}
     layout = {"xaxis": axis, "yaxis": axis | {"autorange": "reversed"}, "annotations": labels}
     alt = (
         f"A matrix of {len(rows)} rows and {len(columns)} columns, in which "

@@ -13,9 +13,10 @@ from explorer.figures.palette import ADJUSTED, COMPUTED, GREY, LINES, translucen
 from explorer.figures.space import segments, trace_at
 
 # Each level's height, as a share of the peak, and its opacity.
-LEVELS = {0.1: 0.16, 0.5: 0.3, 0.9: 0.6}
+LEVELS = {0.1: 0.16, 0.5: 0.28, 0.9: 0.5}
 
 _RINGS, _SPOKES = 12, 24
+_OVERHANG = 1.25  # the minima stick out of the cube, since the level sets hide them inside it
 
 
 def level_set_chart(integrand: Integrand, size: float) -> Chart:
@@ -27,14 +28,15 @@ def level_set_chart(integrand: Integrand, size: float) -> Chart:
     place = np.array([*integrand.minimum.values(), *[0] * (len(names) == 1)])[:, None]
     if flat.size:
         line = {"color": ADJUSTED, "width": 5}
-        axes = segments([np.outer(axis, [-1, 1]) for axis in flat.T])
+        axes = segments([np.outer(axis, [-_OVERHANG, _OVERHANG]) for axis in flat.T])
         traces.append(trace_at(axes, name="Minima of f", mode="lines", line=line, hoverinfo="skip"))
     else:
         marker = {"color": ADJUSTED, "size": 4 if len(names) == 3 else 9}
         traces.append(trace_at(place, name="Minimum of f", mode="markers", marker=marker))
 
     low, high = corners.min(), corners.max()
-    ticks = {"range": [low - 0.02, high + 0.02], "tickvals": [low, (low + high) / 2, high]}
+    margin = _OVERHANG - 1 if flat.size else 0.02
+    ticks = {"range": [low - margin, high + margin], "tickvals": [low, (low + high) / 2, high]}
     sides: list[dict[str, Any]] = [ticks | {"title": {"text": name}} for name in names]
     layout: dict[str, Any] = {"showlegend": True}
     if len(names) == 1:
@@ -46,7 +48,7 @@ def level_set_chart(integrand: Integrand, size: float) -> Chart:
         square = {"scaleanchor": "x", "constrain": "domain"}
         layout |= {"xaxis": sides[0] | {"constrain": "domain"}, "yaxis": sides[1] | square}
     else:
-        camera = {"eye": {"x": 1.05, "y": -1.65, "z": 0.65}, "center": {"x": 0, "y": 0, "z": -0.15}}
+        camera = {"eye": {"x": 0.95, "y": -1.7, "z": 0.62}, "center": {"x": 0, "y": 0, "z": -0.15}}
         scene = dict(zip(("xaxis", "yaxis", "zaxis"), sides))
         layout["scene"] = scene | {"aspectmode": "cube", "camera": camera}
         layout["margin"] = {"l": 0, "r": 0, "t": 24, "b": 0}

@@ -12,7 +12,8 @@ from explorer.figures.notation import lowered
 from explorer.naive_bayes.central_moments import raw_from_cells
 from explorer.naive_bayes.guesses import Guesses, guesses_by_singularity, tempting_guesses
 from explorer.naive_bayes.model import NaiveBayes
-from explorer.naive_bayes.principal_part import points_of_zero_set, principal_part
+from explorer.naive_bayes.moments import point_symbols
+from explorer.naive_bayes.principal_part import V, points_of_zero_set, principal_part
 from explorer.naive_bayes.symbolic import MAPS, MAX_FORMULA_FEATURES, Equations, Formulas
 from explorer.naive_bayes.theorems import Singularity
 
@@ -98,13 +99,18 @@ def _point(model: NaiveBayes) -> PointFormulas:
         )
         for g in part.generators[model.n :]
     )
+    order = {symbol: place for place, symbol in enumerate((*point_symbols(model.n), V))}
+    squares = sorted(
+        sympy.Add.make_args(part.expression),
+        key=lambda term: sorted(map(order.__getitem__, term.free_symbols)),
+    )
     return PointFormulas(
         model,
         part.case,
         part.coefficient,
         part.multiplicity,
-        sympy.latex(part.expression, order="igrlex"),
-        str(part.polynomial),
+        " + ".join(map(sympy.latex, squares)),
+        " + ".join(map(str, squares)).replace("**", "^"),
         generators,
         part.dropped,
         None if part.v_leading is None else sympy.latex(part.v_leading),
@@ -118,7 +124,7 @@ def _breakable(formula: sympy.Expr) -> str:
 
 def _equations(equations: Equations, values: Iterable[float]) -> tuple[tuple[str, float], ...]:
     return tuple(
-        (f"{sympy.latex(left)} = {_breakable(right)}", float(value))
+        (rf"\displaystyle {sympy.latex(left)} = {_breakable(right)}", float(value))
         for (left, right), value in zip(equations, values)
     )
 

@@ -44,7 +44,7 @@ def newton_chart(diagram: NewtonDiagram) -> Chart:
     sides: list[dict[str, Any]] = [ticks | {"title": {"text": name}} for name in names]
     layout: dict[str, Any] = {"showlegend": True}
     if in_space:
-        camera = {"eye": {"x": 0.35, "y": -2.0, "z": 0.4}, "center": {"x": 0, "y": 0, "z": -0.12}}
+        camera = {"eye": {"x": -0.55, "y": -2.0, "z": 0.5}, "center": {"x": 0, "y": 0, "z": -0.12}}
         scene = dict(zip(("xaxis", "yaxis", "zaxis"), sides))
         layout["scene"] = scene | {"aspectmode": "cube", "camera": camera}
         layout["margin"] = {"l": 0, "r": 0, "t": 24, "b": 0}

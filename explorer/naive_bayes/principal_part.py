@@ -8,7 +8,6 @@ Any parameters lie in the U₀ of their own table, so a point is given as a Naiv
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
-from itertools import starmap
 from math import sqrt
 
 import numpy as np
@@ -27,6 +26,7 @@ from explorer.naive_bayes.moments import (
     moment_symbol,
     point_symbols,
 )
+from explorer.naive_bayes.zero_set import landmarks
 
 V = sympy.Symbol("v")
 
@@ -92,25 +92,19 @@ def points_of_zero_set(truth: NaiveBayes) -> dict[str, NaiveBayes]:
     if len(swapped.links) > 1:
         points["swapped"] = swapped
     x = truth.x
-    room = np.minimum(x, 1 - x)
     if len(truth.links) == 2:
         # At s′ = 0 the product u_l·u_k must equal z_lk, which the cube may leave no room for.
-        linked = list(truth.links)
+        linked, room = list(truth.links), np.minimum(x, 1 - x)
         covariance = (1 - truth.s**2) * truth.u[linked].prod()
         share = sqrt(abs(covariance) / room[linked].prod())
         if 0 < share < 1:
             u = share * room * np.sign(truth.u)
             points["equal"] = NaiveBayes(x + u, x - u, 0.5)
     elif len(truth.links) < 2:
-        one, every = np.eye(truth.n)[0] * room / 2, room / 2
-        others = [
-            (x + one, x - one, 0.5),
-            (x, x, 0.5),
-            (x, x + every, 1),
-            (x, x + one, 1),
-            (x, x, 1),
-        ]
-        points |= {case_of(model): model for model in starmap(NaiveBayes, others)}
+        for mark in landmarks(truth, (0, min(1, truth.n - 1)), truth.n, 1):
+            a, b, t = mark.point.parameters(x)
+            model = NaiveBayes(a.ravel().tolist(), b.ravel().tolist(), t.item())
+            points[case_of(model)] = model
     return points
 
 

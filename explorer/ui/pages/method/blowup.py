@@ -15,7 +15,7 @@ from explorer.figures.tables import notice_html, tag
 from explorer.ui.bridge import chart, markup, notice
 from explorer.ui.controls import button_html, switch
 from explorer.ui.pages.method.inputs import polynomial_input
-from explorer.ui.pages.method.showing import formula_table, heading, latest, pair
+from explorer.ui.pages.method.showing import formula_table, heading, latest, pair, verdict
 from explorer.ui.pages.method.state import State
 from explorer.ui.session import Store, compute, session
 
@@ -24,8 +24,8 @@ _STAGES = {
     "</sup> (Theorem 2 and Eq. 8, whose λ is our ζ). A product of powers shows its poles at once, "
     "so we change coordinates until f is one.",
     "2. Blow up the origin": "Split the domain by which variable is largest, and measure the "
-    "others as multiples of it. Each piece is a <i>chart</i>, whose coordinates keep the old names. A "
-    "power of the largest variable now factors out of f.",
+    "others as multiples of it. Each piece is a <i>chart</i>, whose coordinates keep the old "
+    "names. A power of the largest variable now factors out of f.",
     "3. Blow up again": "The remaining factor R still vanishes along a line, so split once more "
     "between its two variables. Now R is never 0. It changes J by a bounded factor, and the powers "
     "alone give the poles (Eq. 9).",
@@ -82,7 +82,7 @@ def _editor(store: Store[State], shown: Grown, viewed: Chart) -> None:
 
     def press(name: str, _: object) -> None:
         if name == "undo":
-            store.update(blowups=steps[:-1], chart=steps[-1].path, centre=None)
+            store.update(blowups=steps[:-1], chart=steps[-1].path if steps else None, centre=None)
         elif name == "restart":
             store.update(blowups=(), chart=None, centre=None)
         elif name == "blow":
@@ -121,7 +121,7 @@ def _show(store: Store[State], shown: Grown, formulas: ChartFormulas) -> None:
         path = name.removeprefix("chart:")
         store.update(chart=tuple(path.split("-")) if path else (), centre=None)
 
-    markup("outcome", f'<p class="nb-notice" role="status">{_outcome(shown.tree)}</p>')
+    markup("outcome", verdict(_outcome(shown.tree)))
     left, middle, right = st.columns([1, 1.9, 1.4], gap="medium")
     with left:
         markup("tree", heading("Charts") + tree_html(shown.tree, formulas.chart.path), choose)
@@ -130,8 +130,8 @@ def _show(store: Store[State], shown: Grown, formulas: ChartFormulas) -> None:
     with right:
         chart("poles", poles_chart(shown.tree), 340)
         st.caption(
-            "J(ζ) = ∫ f^ζ has its largest pole at −λ, and m is the most variables that give this "
-            "pole in one chart. Laplace would put it at −d/2, for d variables."
+            r"$J(\zeta) = \int f^\zeta$ has its largest pole at −λ, and m is the most variables "
+            "that give this pole in one chart. Laplace would put it at −d/2, for d variables."
         )
 
 

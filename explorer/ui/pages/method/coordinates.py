@@ -9,7 +9,7 @@ from explorer.figures.tables import tag
 from explorer.ui.bridge import chart, markup, notice
 from explorer.ui.controls import switch
 from explorer.ui.pages.method.inputs import beside_parameters
-from explorer.ui.pages.method.showing import formula_table, latest, prose
+from explorer.ui.pages.method.showing import formula_table, latest, prose, verdict
 from explorer.ui.pages.method.state import PARTS, State
 from explorer.ui.session import Store, compute
 
@@ -37,7 +37,7 @@ def coordinates_tab(store: Store[State]) -> None:
         outcome = compute("map", map_formulas, truth, state.map, long=truth.n > _QUICK_FEATURES)
         if not (shown := latest(outcome, state.map, truth.n)):
             return
-        markup("rank", f'<p class="nb-notice">{_rank(shown)}</p>')
+        markup("rank", verdict(_rank(shown)))
         left, right = st.columns([1.25, 1], gap="medium")
         with left, st.container(gap="xsmall"):
             _formulas(shown, state.part)
@@ -55,7 +55,7 @@ def _rank(shown: MapFormulas) -> str:
         text += f", with determinant {decimal(shown.determinant)}"
     hidden = columns - shown.rank
     lost = f" To first order, z does not see {hidden} of the {columns} directions." * (hidden > 0)
-    return f"{text} {tag('exact')}{lost and '.' + lost}"
+    return f"{text}.{lost} {tag('exact')}"
 
 
 def _formulas(shown: MapFormulas, part: str) -> None:

@@ -9,7 +9,7 @@ from explorer.naive_bayes.guesses import Guess, Guesses
 from explorer.naive_bayes.theorems import Singularity
 from explorer.ui.bridge import chart, markup
 from explorer.ui.pages.method.inputs import beside_parameters
-from explorer.ui.pages.method.showing import heading, latest
+from explorer.ui.pages.method.showing import heading, latest, verdict
 from explorer.ui.pages.method.state import State
 from explorer.ui.session import Store, compute
 
@@ -35,24 +35,24 @@ def guesses_tab(store: Store[State]) -> None:
             chart("guesses-chart", guesses_chart(own), 380)
 
 
-def _verdict(guess: Guess) -> str:
-    return f"{guess.coefficient} ✓ right" if guess.right else f"<b>{guess.coefficient} ✗ wrong</b>"
+def _marked(guess: Guess) -> str:
+    return f"{guess.coefficient}, right" if guess.right else f"<b>{guess.coefficient}, wrong</b>"
 
 
 def _reasons(found: Guesses) -> str:
     theorem = found.theorem
-    title = f"Your parameters are {theorem.singularity}: λ = {theorem.coefficient} {tag('exact')}"
+    title = f"Your parameters are {theorem.singularity}, so <b>λ = {theorem.coefficient}</b>"
     items = "".join(
-        f"<li><i>{guess.name}.</i> {guess.reasoning} Half of that is {_verdict(guess)}.</li>"
+        f"<li><i>{guess.name}.</i> {guess.reasoning} Half is {_marked(guess)}.</li>"
         for guess in found.guesses
     )
-    return f"{heading(title)}<ol>{items}</ol>"
+    return verdict(f"{title} {tag('exact')}") + f"<ol>{items}</ol>"
 
 
 def _overview(by_kind: dict[Singularity, Guesses], n: int) -> str:
     columns = by_kind.values()
     rows = [
-        [f"Guess {place}", *map(_verdict, guesses)]
+        [f"Guess {place}", *map(_marked, guesses)]
         for place, guesses in enumerate(zip(*(found.guesses for found in columns)), start=1)
     ]
     rows.append([line_key("adjusted") + "λ", *(str(f.theorem.coefficient) for f in columns)])
@@ -61,5 +61,5 @@ def _overview(by_kind: dict[Singularity, Guesses], n: int) -> str:
         heading(f"Every kind of truth with n = {n} {tag('exact')}")
         + table(header, rows, "The guesses at each kind of truth")
         + '<p class="nb-note">The class moves three or more features at a regular point, two at '
-        "type 1, and fewer at type 2. A count can be right by chance for a small n.</p>"
+        "type 1, and fewer at type 2. In the regular column it moves all of them.</p>"
     )

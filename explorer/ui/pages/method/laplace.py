@@ -6,7 +6,7 @@ from explorer.algebra.integrands import FIGURES, MAX_FIGURE_SIZE, Integrand, Mul
 from explorer.figures.level_sets import level_set_chart
 from explorer.figures.polynomial_formulas import Solved, solved
 from explorer.figures.slopes import VIEWS, Prediction
-from explorer.figures.tables import line_key, tag
+from explorer.figures.tables import tag
 from explorer.ui.bridge import chart, markup
 from explorer.ui.controls import Slider, sliders, switch
 from explorer.ui.pages.method.showing import heading, latest, prose
@@ -14,7 +14,7 @@ from explorer.ui.pages.method.state import State
 from explorer.ui.session import Store, compute
 from explorer.ui.slope_check import slope_check
 
-_HEIGHT = 390
+_HEIGHT = 405
 
 
 def laplace_tab(store: Store[State]) -> None:
@@ -40,14 +40,14 @@ def laplace_tab(store: Store[State]) -> None:
                 height=_HEIGHT,
                 chosen=state.size,
             )
+            st.caption(
+                "Read f as the log-likelihood lost per observation. The integral I, the mean of "
+                "exp(−N·f) over the domain, is then a marginal likelihood with a uniform prior."
+            )
     with left, st.container(gap="xsmall"):
         prose(f"$f = {_formula(integrand, found)}$")
         chart("integrand", level_set_chart(integrand, state.size), _HEIGHT)
-        st.caption(
-            "Read f as the log-likelihood lost per observation, and I as the mean of exp(−N·f) "
-            "over the domain: a marginal likelihood with a uniform prior."
-        )
-    markup("laplace", _explanation(integrand, found) if found else "")
+        markup("laplace", _explanation(integrand, found) if found else "")
 
 
 def _formula(integrand: Integrand, found: Solved | None) -> str:
@@ -61,16 +61,20 @@ def _formula(integrand: Integrand, found: Solved | None) -> str:
 
 def _explanation(integrand: Integrand, found: Solved) -> str:
     result, d, rank = found.result, len(integrand.minimum), integrand.hessian_rank
-    half = f"{line_key('bic')}d/2 = {result.laplace_coefficient}"
-    true = f"{line_key('adjusted')}λ = {result.coefficient} {tag('exact')}"
+    half = f"d/2&nbsp;=&nbsp;{result.laplace_coefficient}"
+    true = f"<b>λ&nbsp;=&nbsp;{result.coefficient}</b> {tag('exact')}"
     if rank == d:
-        return heading("Regular: Laplace’s approximation holds (Lemma 1)") + (
-            f"<p>f has one minimum, and its Hessian has full rank d = {d}, the number of "
-            "parameters. The peak narrows like 1/√N in each direction, so I falls like "
-            f"N<sup>−λ</sup> with {true} equal to {half}. That is BIC’s penalty.</p>"
+        title = "Regular: Laplace’s approximation holds (Lemma 1)"
+        text = (
+            f"f has one minimum, and its Hessian has full rank d = {d}, the number of parameters. "
+            "The peak narrows like 1/√N in each direction, so the integral falls like "
+            f"N<sup>−λ</sup> with {true} equal to BIC’s {half}."
         )
-    return heading("Singular: Laplace’s approximation fails (Eq. 7)") + (
-        f"<p>f is 0 along whole axes, and where they cross its Hessian has rank {rank}, not "
-        f"d = {d}, the number of parameters. The level sets never become ellipsoids, and I falls "
-        f"like N<sup>−λ</sup> with {true} instead of BIC’s {half}.</p>"
-    )
+    else:
+        title = "Singular: Laplace’s approximation fails (Eq. 7)"
+        text = (
+            f"f is 0 along whole axes, and where they cross its Hessian has rank {rank}, not "
+            f"d = {d}, the number of parameters. The level sets never become ellipsoids, and the "
+            f"integral falls like N<sup>−λ</sup> with {true} instead of BIC’s {half}."
+        )
+    return f'{heading(title)}<p class="nb-extra">{text}</p>'

@@ -29,7 +29,7 @@ _TABS = _MODEL_TABS | {
 def render(store: Store[State]) -> None:
     with st.container(gap="xsmall"):
         bound(
-            st.segmented_control,
+            st.pills,  # they wrap on a phone, and stand apart from each tab's own switches
             "Topic",
             store.state.tab,
             lambda tab: _open(store, tab),

@@ -10,9 +10,9 @@ from explorer.figures.newton import face_name, newton_chart, point_text
 from explorer.figures.notation import lowered
 from explorer.figures.polynomial_formulas import diagrammed
 from explorer.figures.tables import table, tag
-from explorer.ui.bridge import chart, markup, notice
+from explorer.ui.bridge import chart, markup
 from explorer.ui.pages.method.inputs import polynomial_input
-from explorer.ui.pages.method.showing import heading, latest, pair, prose
+from explorer.ui.pages.method.showing import heading, latest, pair, prose, verdict
 from explorer.ui.pages.method.state import State
 from explorer.ui.session import Store, compute
 
@@ -31,51 +31,45 @@ def newton_tab(store: Store[State]) -> None:
             markup("program", _program(diagram))
     with left, st.container(gap="xsmall"):
         prose(f"$f = {found.f}$")
-        markup("reading", _reading(diagram))
+        markup("reading", _verdict(found.result) + _reading(diagram))
         prose(f"The terms on that face: ${shown.face_polynomial}$")
-        _verdict(found.result)
 
 
 def _reading(diagram: NewtonDiagram) -> str:
     weighted = any(step != 1 for step in diagram.direction)
     tilt = ", tilted by the prior to 1 + h," * weighted
     rows = [
-        ["Entry", f"t = {diagram.distance}, at {point_text(diagram.hit)} {tag('exact')}"],
-        ["Face", f"{face_name(diagram)}, of codimension {diagram.codimension} {tag('exact')}"],
+        ["Entry", f"τ = {diagram.distance}, at {point_text(diagram.hit)} {tag('exact')}"],
+        ["Face", f"{face_name(diagram)}, so codimension {diagram.codimension} {tag('exact')}"],
     ]
     return (
         heading("Reading the diagram")
         + "<p>Each term of f is a point, whose coordinates are its powers. The polyhedron is their "
-        f"convex hull with all that lies beyond it. The diagonal t·{point_text(diagram.direction)}"
-        f"{tilt} runs from the origin until it enters the polyhedron. Newton’s rule takes 1/t for "
-        "λ, and the codimension of the face that is hit for m.</p>"
+        f"convex hull with all that lies beyond it. The diagonal τ·{point_text(diagram.direction)}"
+        f"{tilt} runs from the origin until it enters the polyhedron. Newton’s rule takes 1/τ for "
+        "the learning coefficient λ. Its multiplicity m is the codimension of the face that is "
+        "hit: the number of variables less the face’s dimension.</p>"
         + table(None, rows, "Where the diagonal enters")
     )
 
 
-def _verdict(result: LearningCoefficient) -> None:
-    newton = result.newton
+def _verdict(result: LearningCoefficient) -> str:
+    answer = f"<b>{pair(result.coefficient, result.multiplicity)}</b> {tag('exact')}"
     if result.newton_applies:
-        html = heading(f"{pair(newton.value, newton.multiplicity)} {tag('exact')}") + (
+        return verdict(f"The diagram gives {answer}") + (
             "<p>The rule’s condition is proved: on no bounded face do the terms cancel while all "
             "variables are nonzero.</p>"
         )
-        markup("verdict", html)
-        return
-    html = heading(f"The diagram gives only λ ≤ {newton.value} {tag('upper bound')}")
-    if result.newton_applies is None:
-        html += "<p>The rule’s condition could not be decided: terms on a face might cancel.</p>"
-    else:
-        html += (
-            "<p>The rule’s condition fails: on some bounded face the terms cancel while all "
-            "variables are nonzero. The diagram cannot see those zeros of f.</p>"
+    bound = f"The diagram gives only λ ≤ {result.newton.value} {tag('upper bound')}"
+    why = "The rule’s condition could not be decided: the terms on a face might cancel."
+    if result.newton_applies is False:
+        why = (
+            "The rule’s condition fails: on some bounded face the terms cancel while all variables "
+            "are nonzero. The diagram cannot see those zeros of f."
         )
     if result.exact:
-        true = pair(result.coefficient, result.multiplicity)
-        html += heading(f"In other coordinates, {true} {tag('exact')}")
-    markup("verdict", html)
-    if not result.exact:
-        notice(f"The best bound found is λ ≤ {result.coefficient}. Any polynomial estimates λ.")
+        return verdict(f"{bound}<br>A change of coordinates gives {answer}") + f"<p>{why}</p>"
+    return verdict(bound) + f"<p>{why} The tab Any polynomial estimates λ by sampling.</p>"
 
 
 def _program(diagram: NewtonDiagram) -> str:
@@ -87,6 +81,6 @@ def _program(diagram: NewtonDiagram) -> str:
         + "<p>Let each variable shrink like N<sup>−w</sup>, with w ≥ 0. A term with powers α stays "
         "below 1/N if Σ α·w ≥ 1. The largest such box has the least cost Σ (1 + h)·w.</p>"
         + table(["Variable", "Cost 1 + h", "Best w", "Entry"], rows, "The program’s answer")
-        + f"<p>The least cost is 1/t = {program.value} {tag('exact')}. The best w form a set of "
+        + f"<p>The least cost is 1/τ = {program.value} {tag('exact')}. The best w form a set of "
         f"dimension {len(program.face_directions)}, one less than the codimension.</p>"
     )

@@ -14,7 +14,7 @@ from explorer.tempering.sampler import Progress
 from explorer.ui.bridge import markup
 from explorer.ui.controls import switch
 from explorer.ui.pages.method.inputs import polynomial_input
-from explorer.ui.pages.method.showing import heading, pair, prose
+from explorer.ui.pages.method.showing import heading, pair, prose, verdict
 from explorer.ui.pages.method.state import State
 from explorer.ui.session import Store
 from explorer.ui.slope_check import slope_check
@@ -37,31 +37,34 @@ def polynomial_tab(store: Store[State]) -> None:
         known = result.coefficient if result.exact else None
         predicted = Prediction(known, result.multiplicity, result.laplace_coefficient)
         weights = dict(state.weights)
-        progress = slope_check(state.f, predicted, weights=weights, view=state.view, at_once=True)
-        switch(store, "view", "Vertical axis of the integral", VIEWS)
+        check = slope_check(state.f, predicted, weights=weights, view=state.view, at_once=True)
+        if not check.error:
+            switch(store, "view", "Vertical axis of the integral", VIEWS)
     with left, st.container(gap="xsmall"):
         prose(f"$f = {found.f}$")
-        prose(rf"$I = \int e^{{-N f}} {found.weight}$ over a small neighbourhood of the origin")
-        markup("answer", _answer(result) + _comparison(result, progress.value) + _steps(result))
+        prose(rf"$I = \int e^{{-N f}} {{{found.weight}}}$ over a small neighbourhood of the origin")
+        markup("answer", _answer(result) + _comparison(result, check.value) + _steps(result))
 
 
 def _answer(result: LearningCoefficient) -> str:
     if not result.exact:
-        return heading(f"λ ≤ {result.coefficient} {tag('upper bound')}") + (
+        return verdict(f"<b>λ ≤ {result.coefficient}</b> {tag('upper bound')}") + (
             "<p>No method here resolves this f, so the learning coefficient λ is only bounded, and "
             "f ≥ 0 is not proved. The computed slope estimates λ. If f is a sum of squares, type "
             "it as one.</p>"
         )
     terms = score_terms(result.coefficient, result.multiplicity)
-    return heading(f"{pair(result.coefficient, result.multiplicity)} {tag('exact')}") + (
-        f"<p>ln I = {terms} + O(1) {tag('asymptotic')}</p>"
+    return verdict(
+        f"<b>{pair(result.coefficient, result.multiplicity)}</b> {tag('exact')}<br>"
+        f"ln I = {terms} + O(1) {tag('asymptotic')}"
+    ) + (
         '<p class="nb-note">The learning coefficient λ multiplies −ln N, and m − 1 multiplies '
         "ln ln N, where m is its multiplicity.</p>"
     )
 
 
 def _comparison(result: LearningCoefficient, progress: Progress | None) -> str:
-    slope = "not computed yet"
+    slope = "not available"
     if progress and progress.estimates:
         last = progress.estimates[-1]
         slope = f"{estimate(last.slope, last.slope_error)} {tag('estimated')}"

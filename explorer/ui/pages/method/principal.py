@@ -7,6 +7,7 @@ import streamlit as st
 from explorer.algebra.parser import MAX_VARIABLES
 from explorer.figures.model_formulas import PointFormulas, point_formulas
 from explorer.figures.notation import magnitude
+from explorer.figures.palette import TRUE_POINT
 from explorer.figures.tables import table, tag
 from explorer.figures.zero_set import Projection, zero_set_chart
 from explorer.naive_bayes.model import NaiveBayes
@@ -30,7 +31,7 @@ def principal_tab(store: Store[State]) -> None:
             "U₀ holds all parameters that give the same table as yours. Around one of them, the "
             r"loss behaves like $\varphi = \sum_I (z_I - z'_I)^2$, where $z_I$ are the moments of "
             "the features, a prime marks the point, and $x, u, s$ count from it (Lemma 7). The "
-            "*principal part* keeps only the terms of φ that decide λ and its multiplicity m."
+            "*principal part* keeps only the terms that decide λ and its multiplicity m."
         )
         outcome = compute("points", point_formulas, truth, long=truth.n > _QUICK_FEATURES)
         if not (points := latest(outcome, "principal", truth.n)):
@@ -45,7 +46,7 @@ def principal_tab(store: Store[State]) -> None:
             if 2 * truth.n + 1 <= MAX_VARIABLES:
                 opened = replace(state.with_polynomial(points[name].text), weights=())
                 st.button(
-                    "Check this principal part by sampling",
+                    "Check by sampling",
                     on_click=store.set,
                     args=(replace(opened, tab="polynomial"),),
                 )
@@ -72,7 +73,7 @@ def _derivation(point: PointFormulas) -> None:
     prose(rf"$\varphi \asymp {point.expression}$")
     note = "≍ means within constant factors."
     if point.case == "regular":
-        prose(f"{note} T₂ has full rank here, so φ is like the squared distance: Laplace’s case.")
+        prose(f"{note} T₂ has full rank here, so this is the squared distance: Laplace’s case.")
         return
     if point.generators:
         rows = [[f"${formula}$", f"${like}$"] for formula, like in point.generators]
@@ -80,15 +81,15 @@ def _derivation(point: PointFormulas) -> None:
         ending = [[f"and {more} more of this kind", ""]] * (more > 0)
         formula_table(["Term", "Acts as"], rows[:_MOST_GENERATORS] + ending)
     if point.v_leading:
-        prose(rf"$v = {point.v_leading} + \cdots$ serves as a new coordinate (Eqs. 45 and 46).")
-    dropped = f" Multiples of these terms are dropped: {point.dropped}." * (point.dropped > 0)
-    st.caption(f"{note} Each mean gives its own xᵢ.{dropped}")
+        prose(rf"$v = {point.v_leading} + \cdots$ is a new coordinate (Eqs. 45, 46).")
+    dropped = f" The other {point.dropped} terms are multiples of these." * (point.dropped > 0)
+    st.caption(f"{note} Each mean gives its own term xᵢ².{dropped}")
 
 
 def _place(model: NaiveBayes) -> None:
     links = tuple(range(model.n))
     drawn = zero_set_chart(Projection(model, links, strongest(model, links)))
-    drawn.traces[-1]["name"] = "Chosen point"
+    drawn.traces[-1] |= {"name": "Chosen point", "marker": TRUE_POINT | {"size": 10}}
     chart("zero-set", drawn, 370)
     a, b = (", ".join(map(magnitude, means)) for means in (model.a, model.b))
     st.caption(f"The chosen point has t = {magnitude(model.t)}, a = ({a}) and b = ({b}).")

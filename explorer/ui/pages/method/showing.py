@@ -40,5 +40,10 @@ def heading(text: str) -> str:
     return f'<h2 class="nb-heading">{text}</h2>'
 
 
+def verdict(html: str) -> str:
+    """A tab's main result, in a box."""
+    return f'<p class="nb-notice" role="status">{html}</p>'
+
+
 def pair(coefficient: Fraction, multiplicity: int) -> str:
     return f"λ = {coefficient}, m = {multiplicity}"
