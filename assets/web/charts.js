@@ -67,8 +67,15 @@ async function redraw(root) {
   await Plotly.react(root.plot, data, layout, CONFIG);
   root.plot.removeAllListeners("plotly_click");
   if (root.data.clickable) {
-    root.plot.on("plotly_click", ({ points: [{ x, y }] }) => relay(root.dataset.key, "click", [x, y]));
+    root.plot.on("plotly_click", ({ points: [point] }) => click(root, point));
   }
+}
+
+// Plotly reports a tap twice: as a touch, and as the mouse click that the browser adds.
+function click(root, { x, y }) {
+  if (Date.now() - root.clicked < 300) return;
+  root.clicked = Date.now();
+  relay(root.dataset.key, "click", [x, y]);
 }
 
 // A narrow chart starts from farther away, so that the whole scene fits.
