@@ -1,6 +1,6 @@
 """A fit set against the patterns and rows that it came from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -8,9 +8,11 @@ from scipy.special import expit, xlogy
 
 from explorer.arrays import Floats, Integers, binary_patterns
 from explorer.data.fitting import Fit
+from explorer.data.fitting import fit as best_fit
 from explorer.data.table import MISSING, Patterns, Table, distinct_rows
 
 _ALL_CELLS_UP_TO = 10
+_MOST_CELLS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,21 @@ class Cells:
     observed: Integers
     expected: Floats
     deviance: float  # G² = 2 Σ observed · ln(observed / expected)
+    omitted: int = 0  # rare patterns that are not listed, though the deviance counts them
+
+
+def fit_with_cells(table: Table) -> tuple[Fit, Cells]:
+    """The two-class fit, and as many of its most frequent patterns as a chart can hold."""
+    best = best_fit(table)
+    cells = observed_and_expected(table, best)
+    kept = np.sort(np.argsort(-cells.observed, kind="stable")[:_MOST_CELLS])
+    return best, replace(
+        cells,
+        patterns=tuple(cells.patterns[i] for i in kept),
+        observed=cells.observed[kept],
+        expected=cells.expected[kept],
+        omitted=len(cells.patterns) - len(kept),
+    )
 
 
 def observed_and_expected(table: Table, fit: Fit) -> Cells:

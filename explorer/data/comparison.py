@@ -1,5 +1,6 @@
 """One class against two, under every score."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,8 +9,11 @@ import pandas as pd
 
 from explorer.data.evidence import data_evidence
 from explorer.data.fitting import fit
-from explorer.data.scores import SHARED_LINKS, aic, bic, penalty, singular_bic
+from explorer.data.progress import finished
+from explorer.data.scores import ADJUSTED, SHARED_LINKS, aic, bic, penalty, singular_bic
 from explorer.data.table import Table, checked_table
+
+EVIDENCE = "Log evidence"
 
 
 @dataclass(frozen=True)
@@ -30,25 +34,34 @@ class Score:
 
 def compare_classes(table: Table, seed: int = 0) -> tuple[Score, ...]:
     """The log-likelihood first and the log evidence last. Only hypotheses that n allows."""
+    return finished(scores_in_stages(table, seed))
+
+
+def scores_in_stages(table: Table, seed: int) -> Iterator[tuple[Score, ...]]:
+    """The scores that need only the fit, and then the same with the log evidence."""
     n, size = checked_table(table).n, table.size
     one, two = fit(table, []).log_likelihood, fit(table).log_likelihood
     one_bic = bic(one, n, 0, size)
     adjusted = [
-        Score(f"Adjusted, {name}", one_bic, two - penalty(n, n, shared, size), "asymptotic")
+        Score(f"{ADJUSTED}, {name}", one_bic, two - penalty(n, n, shared, size), "asymptotic")
         for name, shared in SHARED_LINKS.items()
         if shared <= n
     ]
     singular = singular_bic(n, size, [(), tuple(range(n))], np.array([one, two]), np.zeros(2))
-    alone, linked = data_evidence(table, []), data_evidence(table, seed=seed)
-    error = float(linked.standard_error)
-    return (
+    quick = (
         Score("Log-likelihood", one, two, "exact"),
         Score("AIC", aic(one, n, 0), aic(two, n, n), "asymptotic"),
         Score("BIC", one_bic, bic(two, n, n, size), "asymptotic"),
         *adjusted,
         Score("Singular BIC", float(singular[0]), float(singular[1]), "asymptotic"),
+    )
+    yield quick
+    alone, linked = data_evidence(table, []), data_evidence(table, seed=seed)
+    error = float(linked.standard_error)
+    yield (
+        *quick,
         Score(
-            "Log evidence",
+            EVIDENCE,
             float(alone.log_evidence),
             float(linked.log_evidence),
             "estimated" if error else "exact",

@@ -1,21 +1,21 @@
-"""Results as CSV text in which users' text stays text."""
+"""Results as CSV text."""
 
-import re
+from collections.abc import Callable
+from typing import Any
 
 import pandas as pd
 
-_FORMULA = re.compile(r'(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])')
+from explorer.spreadsheet import spreadsheet_cell
 
 
 def csv_text(frame: pd.DataFrame) -> str:
-    """A text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    safe = frame.rename(columns=_as_text)
+    safe = frame.rename(columns=spreadsheet_cell)
     for j, kind in enumerate(safe.dtypes):
         if not pd.api.types.is_numeric_dtype(kind):
-            safe.isetitem(j, safe.iloc[:, j].map(_as_text))
+            safe.isetitem(j, safe.iloc[:, j].map(spreadsheet_cell))
     return safe.to_csv(index=False, lineterminator="\n")
 
 
-def _as_text(cell: object) -> object:
-    """Where semicolons or tabs separate fields, a formula could also start after one of those."""
-    return _FORMULA.sub(r"\1'", cell) if isinstance(cell, str) else cell
+def csv_file(make_frame: Callable[..., pd.DataFrame], *arguments: Any) -> bytes:
+    """With a byte order mark, without which Excel garbles column names that are not ASCII."""
+    return csv_text(make_frame(*arguments)).encode("utf-8-sig")

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from explorer.data.table import Table
 from explorer.paths import ASSETS
@@ -14,7 +14,12 @@ class Example:
     title: str
     description: str
     credit: str
-    table: Table
+    features: tuple[str, ...]
+    counts: tuple[int, ...]
+
+    @cached_property
+    def table(self) -> Table:
+        return Table.from_counts(self.counts, self.features)
 
 
 @cache
@@ -26,7 +31,8 @@ def examples() -> tuple[Example, ...]:
             entry["title"],
             entry["description"],
             entry["credit"],
-            Table.from_counts(entry["counts"], entry["features"]),
+            tuple(entry["features"]),
+            tuple(entry["counts"]),
         )
         for entry in entries
     )

@@ -56,16 +56,16 @@ def check_column_count(columns: int) -> None:
         )
 
 
-def grid_from_text(text: str) -> Grid:
-    check_byte_count(len(text), "The text holds")
+def grid_from_text(text: str, most_rows: int | None = None) -> Grid:
     text = text.removeprefix("\ufeff")
     if "\0\0" in text or text[:200].count("\0") > 20:
         raise ValueError("The file is not plain UTF-8 text. Save it as CSV UTF-8 or as xlsx.")
-    separator = _separator(list(islice(io.StringIO(text[: 2**22], newline=None), HEAD_ROWS)))
-    lines = io.StringIO(text, newline=None)
+    head = text[: 2**22]
+    separator = _separator(list(islice(io.StringIO(head, newline=None), HEAD_ROWS)))
+    lines: Iterable[str] = io.StringIO(text if most_rows is None else head, newline=None)
     if separator == " ":
-        return _grid(_fields((line.replace("\t", " ").strip() for line in lines), " "))
-    return _grid(_fields(lines, separator))
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    return _grid(islice(_fields(lines, separator), most_rows))
 
 
 def _separator(head: list[str]) -> str:
@@ -111,10 +111,10 @@ class Workbook:
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
         self.worksheets = {s.title: s for s in book.worksheets if s.sheet_state == "visible"}
 
-    def grid(self, name: str) -> Grid:
+    def grid(self, name: str, most_rows: int | None = None) -> Grid:
         if name not in self.worksheets:
             raise ValueError(f"The workbook has no worksheet {name!r}.")
-        grid = _grid(self._rows(name))
+        grid = _grid(islice(self._rows(name), most_rows))
         return replace(grid, lengths=np.full(len(grid.cells), grid.cells.shape[1]))
 
     def _rows(self, name: str) -> Iterator[tuple[int, list[str]]]:

@@ -12,7 +12,6 @@ Result = TypeVar("Result")
 class Progress:
     """`total` can grow while a search goes on."""
 
-    stage: str
     done: int
     total: int
 

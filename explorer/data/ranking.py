@@ -34,14 +34,20 @@ class Ranked:
     log_evidence: float | None = None  # this and the rest only for the leaders
     standard_error: float | None = None
     evidence_probability: float | None = None  # among the leaders
+    probability_error: float | None = None
 
 
 @dataclass(frozen=True)
 class Support:
-    """Posterior probabilities, and in words the structures that they are taken over."""
+    """Posterior probabilities, and in words the structures that they are taken over.
+
+    The errors are what the leaders' standard errors make of them, to first order.
+    """
 
     singularities: dict[Singularity, float]
     links: tuple[float, ...]
+    singularity_errors: dict[Singularity, float]
+    link_errors: tuple[float, ...]
     taken_over: str
 
 
@@ -89,22 +95,38 @@ def rank_structures(table: Table, seed: int = 0) -> Iterator[Progress | Ranking]
 
     places = _leading_places(entries)
     for done, place in enumerate(places):
-        yield Progress("Computing the leaders' evidence", done, len(places))
+        yield Progress(done, len(places))
         tolerance = 0.015 if exhaustive else 0.04
         result = data_evidence(table, entries[place].links, seed, tolerance)
         value, error = float(result.log_evidence), float(result.standard_error)
         entries[place] = replace(entries[place], log_evidence=value, standard_error=error)
     leaders = [entries[place] for place in places]
     shares = softmax([(entry.log_evidence or 0) + entry.log_prior for entry in leaders])
-    for place, share in zip(places, shares):
-        entries[place] = replace(entries[place], evidence_probability=float(share))
+    errors = _probability_errors(leaders, shares, np.eye(len(leaders)))
+    for place, share, error in zip(places, shares.tolist(), errors.tolist()):
+        entries[place] = replace(
+            entries[place], evidence_probability=share, probability_error=error
+        )
     if len(leaders) < len(entries):
+        held = sum(entry.probability for entry in leaders)
+        amount = "over 99%" if held > 0.99 else f"{held:.0%}"
         everything = (
-            f"the {len(leaders)} leaders, which hold {sum(e.probability for e in leaders):.0%} of "
+            f"the {len(leaders)} leaders, which hold {amount} of "
             f"the probability that singular BIC spreads over {everything}"
         )
     support = _support(table.n, leaders, shares, everything)
     yield replace(ranking, structures=tuple(entries), by_evidence=support)
+
+
+def ranking_in_stages(table: Table, seed: int) -> Iterator[tuple[float, Ranking | None]]:
+    """The share of the work that is done, with the latest ranking. The fits count as half."""
+    share, ranking = 0.0, None
+    for step in rank_structures(table, seed):
+        if isinstance(step, Ranking):
+            ranking = step
+        else:
+            share = max(share, ((ranking is not None) + step.done / step.total) / 2)
+        yield share, ranking
 
 
 def ranking_frame(ranking: Ranking) -> pd.DataFrame:
@@ -125,9 +147,21 @@ def _leading_places(entries: Sequence[Ranked]) -> list[int]:
 
 
 def _support(n: int, entries: Sequence[Ranked], probabilities: Floats, taken_over: str) -> Support:
-    kinds, links = dict.fromkeys(SHARED_LINKS, 0.0), np.zeros(n)
-    for entry, probability in zip(entries, probabilities.tolist()):
-        kinds[entry.singularity] += probability
-        links[list(entry.links)] += probability
-    capped = {kind: min(total, 1.0) for kind, total in kinds.items()}
-    return Support(capped, tuple(np.minimum(links, 1).tolist()), taken_over)
+    holds = np.zeros((len(entries), n + len(SHARED_LINKS)))
+    for row, entry in zip(holds, entries):
+        row[[*entry.links, n + list(SHARED_LINKS).index(entry.singularity)]] = 1
+    totals = np.minimum(probabilities @ holds, 1)
+    errors = _probability_errors(entries, probabilities, holds)
+    return Support(
+        dict(zip(SHARED_LINKS, totals[n:].tolist())),
+        tuple(totals[:n].tolist()),
+        dict(zip(SHARED_LINKS, errors[n:].tolist())),
+        tuple(errors[:n].tolist()),
+        taken_over,
+    )
+
+
+def _probability_errors(entries: Sequence[Ranked], probabilities: Floats, holds: Floats) -> Floats:
+    """For each event A, a column of `holds`, from ∂P(A) / ∂ ln I_j = p_j · (1[j ∈ A] − P(A))."""
+    shifts = probabilities * np.array([entry.standard_error or 0 for entry in entries])
+    return np.linalg.norm(shifts[:, None] * (holds - probabilities @ holds), axis=0)

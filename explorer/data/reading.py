@@ -5,6 +5,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -23,8 +24,9 @@ from explorer.data.cells import (
     meaning,
     quoted,
 )
-from explorer.data.sheet import Column, Sheet, sheet_from_frame, sheet_from_path
+from explorer.data.sheet import Column, File, Sheet, sheet_from_file, sheet_from_frame
 from explorer.data.table import (
+    MAX_FEATURES,
     MAX_SIZE,
     MISSING,
     Coding,
@@ -41,6 +43,8 @@ Frequency = str | Literal[False] | None
 MissingCode = str | float | None
 
 _LISTED_LEVELS = 5
+_LARGE_FILE = 2**20
+_FIRST_ROWS = 500
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}([.,]\d{3})+")
 
 
@@ -60,13 +64,26 @@ def read_table(
     features: Iterable[str] | None = None,
     frequency: Frequency = None,
     missing: MissingCode = None,
+    worksheet: str | None = None,
 ) -> Table:
     """A CSV, TSV, xlsx or Mplus file, or a data frame. `table.report` tells how it was read."""
     if isinstance(source, pd.DataFrame):
         return select_table(sheet_from_frame(source), features, frequency, missing)
     if not isinstance(source, str | os.PathLike):
         raise ValueError(f"source must be a path or a DataFrame, not {type(source).__name__}.")
-    return select_table(sheet_from_path(Path(source)), features, frequency, missing)
+    parse = sheet_unless_too_wide if features is None else sheet_from_file
+    return select_table(parse(File.at(Path(source)), worksheet), features, frequency, missing)
+
+
+def sheet_unless_too_wide(file: File, worksheet: str | None = None) -> Sheet:
+    """The whole sheet, or only the top of a large one if that already has too many features."""
+    if len(file.data) > _LARGE_FILE:
+        with suppress(ValueError):  # a fault is reported from the whole file
+            top = sheet_from_file(file, worksheet, _FIRST_ROWS)
+            binary = sum(c.is_default and len(c.levels) == 2 for c in column_choices(top))
+            if binary > MAX_FEATURES:
+                return replace(top, too_wide=True)
+    return sheet_from_file(file, worksheet)
 
 
 def column_choices(sheet: Sheet, missing: MissingCode = None) -> tuple[ColumnChoice, ...]:
@@ -110,6 +127,11 @@ def select_table(
     missing: MissingCode = None,
 ) -> Table:
     choices = dict(zip(sheet.columns, column_choices(sheet, missing)))
+    if sheet.too_wide:
+        raise ValueError(
+            f"The first {_FIRST_ROWS} lines have {sum(c.is_default for c in choices.values())} "
+            f"columns of binary answers. Choose 1 to {MAX_FEATURES} features among them."
+        )
     counted = None if frequency is None or frequency is False else _column(sheet, frequency)
     chosen = _feature_columns(sheet, choices, features, counted)
     rows, codings = _coded(chosen, _missing_marks(missing))

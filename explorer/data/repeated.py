@@ -11,11 +11,19 @@ from explorer.arguments import Links, checked_links, checked_list, checked_seed
 from explorer.arrays import Floats, Integers
 from explorer.data.evidence import data_evidence
 from explorer.data.fitting import fit, separate_log_likelihoods
-from explorer.data.scores import Structure, aic, bic, penalty, singular_bic, structure_log_priors
+from explorer.data.scores import (
+    ADJUSTED,
+    Structure,
+    aic,
+    bic,
+    penalty,
+    singular_bic,
+    structure_log_priors,
+)
 from explorer.data.table import Table, checked_count, sample_table
 from explorer.naive_bayes.model import NaiveBayes, checked_truth
 
-SCORES = ("AIC", "BIC", "Singular BIC", "Adjusted (oracle)")
+SCORES = ("AIC", "BIC", "Singular BIC", f"{ADJUSTED} (oracle)")
 SIZES = (30, 100, 300, 1000, 3000, 10_000)
 _TOLERANCES = (0.15, 0.02)  # only the sign matters, so precision is spent on close calls
 _TIE = 1e-5

@@ -12,6 +12,8 @@ from explorer.naive_bayes.theorems import Singularity, dimension, theorem_case
 
 Structure = tuple[int, ...]
 
+ADJUSTED = "Singularity-adjusted"
+
 # The links that a truth of each kind shares with the model, at least.
 SHARED_LINKS: dict[Singularity, int] = {"regular": 3, "type 1": 2, "type 2": 0}
 

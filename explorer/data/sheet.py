@@ -59,29 +59,42 @@ class Sheet:
     notes: tuple[str, ...] = ()
     string_length: int = 0  # this many leading columns were split from pattern strings
     worksheets: tuple[str, ...] = ()
+    too_wide: bool = False  # only the first rows were read, as they showed too many features
 
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
 
-def sheet_from_path(path: Path) -> Sheet:
-    try:
-        check_byte_count(path.stat().st_size)
-        data = path.read_bytes()
-    except OSError as error:
-        raise ValueError(f"{str(path)[:200]!r} cannot be opened: {error.strerror}.") from None
-    return sheet_from_bytes(data, path.name)
+@dataclass(frozen=True, eq=False)
+class File:
+    """A file's content, or pasted text. The name only tells the format, and is never opened.
+
+    It equals only itself, so finding it in a cache costs nothing however large it is.
+    """
+
+    name: str = field(repr=False)
+    data: bytes = field(repr=False)
+
+    @classmethod
+    def at(cls, path: Path) -> "File":
+        try:
+            check_byte_count(path.stat().st_size)
+            return cls(path.name, path.read_bytes())
+        except OSError as error:
+            raise ValueError(f"{str(path)[:200]!r} cannot be opened: {error.strerror}.") from None
 
 
-def sheet_from_bytes(data: bytes, file_name: str, worksheet: str | None = None) -> Sheet:
-    """An upload. The name only tells the format, and is never opened."""
+def sheet_from_file(
+    file: File, worksheet: str | None = None, most_rows: int | None = None
+) -> Sheet:
+    data = file.data
     check_byte_count(len(data))
-    suffix = Path(file_name).suffix.lower()
+    suffix = Path(file.name).suffix.lower()
     if suffix in _OTHER_FORMATS:
         raise ValueError(f"{suffix} files are not read. Save the table as CSV or xlsx.")
     if suffix in (".xlsx", ".xlsm") or data.startswith(b"PK\x03\x04"):
-        return _sheet_from_workbook(Workbook(data), worksheet)
+        return _sheet_from_workbook(Workbook(data), worksheet, most_rows)
     try:
         text = data.decode("utf-8")
     except UnicodeDecodeError as error:
@@ -89,12 +102,7 @@ def sheet_from_bytes(data: bytes, file_name: str, worksheet: str | None = None) 
         raise ValueError(
             f"Line {line} is not UTF-8 text. Save the file as CSV UTF-8 or as xlsx."
         ) from None
-    return sheet_from_text(text)
-
-
-def sheet_from_text(text: str) -> Sheet:
-    """Pasted text. It is never taken for a path."""
-    return _sheet_from_grid(grid_from_text(text))
+    return _sheet_from_grid(grid_from_text(text, most_rows))
 
 
 def sheet_from_frame(frame: pd.DataFrame) -> Sheet:
@@ -112,13 +120,13 @@ def sheet_from_frame(frame: pd.DataFrame) -> Sheet:
     return _sheet(columns, np.arange(1, len(frame) + 1), ())
 
 
-def _sheet_from_workbook(book: Workbook, worksheet: str | None) -> Sheet:
+def _sheet_from_workbook(book: Workbook, worksheet: str | None, most_rows: int | None) -> Sheet:
     """The named worksheet, or else the first that has a column of two values."""
     names = tuple(book.worksheets)
     faults = []
     for name in names if worksheet is None else [worksheet]:
         try:
-            sheet = _sheet_from_grid(book.grid(name))
+            sheet = _sheet_from_grid(book.grid(name, most_rows))
         except ValueError as error:
             faults.append(f"Worksheet {quoted(name)}: {error}")
             continue

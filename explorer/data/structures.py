@@ -82,7 +82,7 @@ class StructureFits:
 
 
 def fit_structures(table: Table) -> Generator[Progress, None, StructureFits]:
-    yield Progress("Fitting link structures", 0, 1)
+    yield Progress(0, 1)
     fits = StructureFits(table)
     yield from _fit_all(fits) if table.n <= EXHAUSTIVE_UP_TO else _search_stepwise(fits)
     return fits
@@ -97,7 +97,7 @@ def _fit_all(fits: StructureFits) -> Iterable[Progress]:
             step = 1  # sparse marginals have few patterns in common
         for start in range(0, len(structures), step):
             fits.add(structures[start : start + step], _FRESH_STARTS if k > 2 else 1)
-            yield Progress("Fitting link structures", len(fits.gains), 2**n - n)
+            yield Progress(len(fits.gains), 2**n - n)
 
 
 def _search_stepwise(fits: StructureFits) -> Iterable[Progress]:
@@ -113,7 +113,7 @@ def _search_stepwise(fits: StructureFits) -> Iterable[Progress]:
         planned = len(fits.gains) + len(pending)
         for links in pending:
             fits.add([links], _FRESH_STARTS if 2 < len(links) <= EXHAUSTIVE_UP_TO else 1)
-            yield Progress("Searching link structures", len(fits.gains), planned)
+            yield Progress(len(fits.gains), planned)
         structures, _, scores, priors = fits.scored()
         ranked = [structures[i] for i in np.argsort(-scores - priors, kind="stable")]
         centres = [next(links for links in ranked if len(links) >= least) for least in (2, 3)]

@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from explorer.arrays import Floats
+from explorer.spreadsheet import spreadsheet_cell
 
 Trace = dict[str, Any]
 Columns = Mapping[str, Sequence[Any] | Floats]
@@ -62,13 +63,6 @@ class Chart:
         figure["layout"]["template"] = plotly.io.templates["plotly_white"].to_plotly_json()
         config = {"showSendToCloud": False, "displaylogo": False}
         return str(plotly.io.to_html(figure, config, include_plotlyjs=True, validate=False))
-
-
-def spreadsheet_cell(value: Any) -> Any:
-    """A gap for NaN, and a quote before text that a spreadsheet would run as a formula."""
-    if isinstance(value, str):
-        return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
-    return "" if value != value else value
 
 
 def _packed(value: Any) -> Any:

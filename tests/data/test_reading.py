@@ -9,7 +9,7 @@ import pytest
 import explorer as ex
 from explorer.data.examples import examples
 from explorer.data.reading import column_choices, select_table
-from explorer.data.sheet import sheet_from_bytes, sheet_from_text
+from explorer.data.sheet import File, sheet_from_file
 from explorer.data.table import distinct_rows, sample_table
 from tests.reference import rows
 
@@ -28,7 +28,7 @@ def recoded(zero, one):
 
 
 def read(content, **choices):
-    return select_table(sheet_from_bytes(content.encode(), "table.csv"), **choices)
+    return select_table(sheet_from_file(File("table.csv", content.encode())), **choices)
 
 
 def workbook(**worksheets):
@@ -109,7 +109,7 @@ def test_gaps_in_a_frame_are_missing_answers():
 
 def test_other_columns_are_left_out_by_name_and_can_be_chosen():
     lines = [[str(i), *case, "mf"[i % 2], str(i % 3)] for i, case in enumerate(CASES)]
-    sheet = sheet_from_text(text(lines, "id A B C sex grade"))
+    sheet = sheet_from_file(File("", text(lines, "id A B C sex grade").encode()))
     assert_is_the_table(table := select_table(sheet))
     assert list(table.report.columns_left_out) == ["id", "sex", "grade"]
     assert [c.name for c in column_choices(sheet) if c.can_be_feature] == ["A", "B", "C", "sex"]
@@ -172,7 +172,7 @@ def test_files_that_are_too_large_or_of_another_kind_are_refused(tmp_path):
         ("A,B\n0,1\né,1".encode("cp1252"), "a.csv", "Line 3 is not UTF-8"),
     ]:
         with pytest.raises(ValueError, match=cause):
-            sheet_from_bytes(data, name)
+            sheet_from_file(File(name, data))
     with pytest.raises(ValueError, match="cannot be opened"):
         ex.read_table(tmp_path / "absent.csv")
 

@@ -29,15 +29,15 @@ def test_bic_understates_the_alzheimer_bayes_factor():
     found = dict(comparison_frame(scores)[["score", "difference"]].to_numpy())
     gain, log_size = 772.9244 - 749.4184, math.log(240)
     assert found.pop("Log evidence") == pytest.approx(789.214 - 776.553, abs=0.03)
-    assert found["BIC"] < found.pop("Singular BIC") < found["Adjusted, type 2"]
+    assert found["BIC"] < found.pop("Singular BIC") < found["Singularity-adjusted, type 2"]
     assert found == pytest.approx(
         {
             "Log-likelihood": gain,
             "AIC": gain - 7,
             "BIC": gain - 3.5 * log_size,
-            "Adjusted, regular": gain - 3.5 * log_size,
-            "Adjusted, type 1": gain - 2.5 * log_size,
-            "Adjusted, type 2": gain - 0.5 * log_size,
+            "Singularity-adjusted, regular": gain - 3.5 * log_size,
+            "Singularity-adjusted, type 1": gain - 2.5 * log_size,
+            "Singularity-adjusted, type 2": gain - 0.5 * log_size,
         },
         abs=1e-3,
     )
@@ -46,8 +46,8 @@ def test_bic_understates_the_alzheimer_bayes_factor():
 @pytest.mark.parametrize("counts", [[3, 4], [3, 1, 2, 4]])
 def test_hypotheses_that_need_more_features_are_absent(counts):
     names = {score.name for score in compare_classes(ex.Table.from_counts(counts))}
-    assert "Adjusted, regular" not in names
-    assert ("Adjusted, type 1" in names) == (len(counts) == 4)
+    assert "Singularity-adjusted, regular" not in names
+    assert ("Singularity-adjusted, type 1" in names) == (len(counts) == 4)
 
 
 def test_singular_bic_solves_its_defining_equations():

@@ -1,0 +1,63 @@
+"""How the charts and tables of observed data write their numbers, scores and feature names."""
+
+import math
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+from explorer.data.comparison import EVIDENCE, Score
+from explorer.data.scores import ADJUSTED
+
+_STYLES = {"BIC": "bic", ADJUSTED: "adjusted", "Singular BIC": "refined", EVIDENCE: "computed"}
+_LABEL_LENGTH = 16
+
+# Markers tell the scores apart where their lines' dashes do not show.
+SYMBOLS = {
+    "computed": "circle",
+    "bic": "square",
+    "adjusted": "triangle-up",
+    "refined": "x",
+    "guide": "circle-open",
+}
+
+
+def style_of(score: str) -> str:
+    """The entry of palette.LINES for a score's name."""
+    return next((style for name, style in _STYLES.items() if score.startswith(name)), "guide")
+
+
+def in_full(value: float, error: float | None = None) -> str:
+    """Two decimals at any size, since scores in the millions can differ by less than 1."""
+    text = f"{value:z,.2f}".replace("-", "−")
+    return f"{text} ± {math.ceil(error * 100) / 100:.2f}" if error else text
+
+
+def difference(score: Score) -> str:
+    return in_full(score.difference, score.standard_error)
+
+
+def percentage(probability: float, error: float = 0) -> str:
+    """Never 0% or 100%, which no finite sample can give."""
+    if not 0.001 <= probability <= 0.999:
+        return "< 0.1%" if probability < 0.5 else "> 99.9%"
+    spread = f" ± {math.ceil(error * 1000) / 10:.1f}" if error else ""
+    return f"{100 * probability:.1f}{spread}%"
+
+
+def plotted(name: str) -> str:
+    """Users' text for a Plotly label, which reads some tags and entities but not &quot;."""
+    return escape(name, quote=False)
+
+
+def feature_axis(features: Sequence[str]) -> dict[str, Any]:
+    """Features stand at 0, 1, 2, …, so that no name is taken for a number or a date."""
+    places = range(0, len(features), math.ceil(len(features) / 25))
+    names = (features[i] for i in places)
+    short = (n if len(n) <= _LABEL_LENGTH else f"{n[:9]}…{n[-6:]}" for n in names)
+    return {
+        "tickvals": list(places),
+        "ticktext": list(map(plotted, short)),
+        "range": [-0.5, len(features) - 0.5],
+        "showgrid": False,
+        "zeroline": False,
+    }

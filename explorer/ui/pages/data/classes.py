@@ -1,0 +1,72 @@
+"""The tab that compares one class with two."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from explorer.data.comparison import EVIDENCE, Score, comparison_frame, scores_in_stages
+from explorer.data.table import Table
+from explorer.figures.data_notation import difference, in_full
+from explorer.figures.score_gaps import gap_sentences, score_gap_chart
+from explorer.figures.tables import table as table_html
+from explorer.figures.tables import tag
+from explorer.ui.bridge import chart, markup
+from explorer.ui.pages.data.download import download
+from explorer.ui.pages.data.state import State
+from explorer.ui.session import compute, session
+
+_NOTES = (
+    "<b>Larger is better.</b> Every score is on the scale of the log evidence ln <i>I</i>, with "
+    "uniform priors. Latent class software prints −2 times our AIC and BIC.",
+    "<b>Singularity-adjusted</b> is ln <i>L</i> − λ ln <i>N</i> + (<i>m</i> − 1) ln ln <i>N</i> "
+    "(Theorem 4), not the sample-size-adjusted BIC. Its λ depends on how many features truly "
+    "depend on the class: three or more (regular), two (type 1) or fewer (type 2).",
+    "<b>Singular BIC</b> (Drton &amp; Plummer 2017) needs no such hypothesis: it weighs each λ by "
+    "how probable the data make it.",
+)
+_HEIGHT = 470
+
+
+def classes_tab(state: State, table: Table) -> None:
+    outcome = compute(
+        f"{state.source}-scores",
+        scores_in_stages,
+        table,
+        state.seed,
+        long=True,
+        private=state.is_private,
+    )
+    scores = outcome.value
+    if outcome.error and not scores:
+        return
+    finding, meaning = gap_sentences(scores) if scores else ("Fitting the table…", "")
+    markup("verdict", f'<p class="nb-notice" role="status"><b>{finding}</b><br>{meaning}&nbsp;</p>')
+    drawn = score_gap_chart(scores) if scores else None
+    if session().frame.state.present:
+        chart("scores", drawn, _HEIGHT)
+        return
+    left, right = st.columns([1, 1.35])
+    with left:
+        chart("scores", drawn, _HEIGHT)
+    if scores:
+        with right:
+            markup("score-table", _table(scores))
+            markup("score-notes", "".join(f'<p class="nb-note">{note}</p>' for note in _NOTES))
+            if outcome.done:
+                download("Download the comparison", "comparison", comparison_frame, scores)
+
+
+def _table(scores: Sequence[Score]) -> str:
+    rows = []
+    for score in scores:
+        cells = [
+            score.name,
+            in_full(score.one_class),
+            in_full(score.two_classes),
+            difference(score),
+        ]
+        if score.name in ("BIC", EVIDENCE):
+            cells = [f"<b>{cell}</b>" for cell in cells]
+        rows.append([*cells, tag(score.kind)])
+    header = ["Score", "One class", "Two classes", "Difference", "Kind"]
+    return f'<div class="nb-numbers">{table_html(header, rows, "One class against two")}</div>'

@@ -1,0 +1,78 @@
+"""The tab with the maximum-likelihood fit of two classes."""
+
+from html import escape
+
+import streamlit as st
+
+from explorer.data.cases import Cells, class_frame, fit_with_cells
+from explorer.data.fitting import Fit
+from explorer.data.table import Table
+from explorer.figures.class_fit import counts_chart, profile_chart
+from explorer.figures.data_notation import in_full
+from explorer.figures.tables import notice_html, tag
+from explorer.figures.tables import table as table_html
+from explorer.naive_bayes.model import MAX_FEATURES
+from explorer.ui.address import store_of
+from explorer.ui.bridge import chart, markup
+from explorer.ui.pages.data.download import download
+from explorer.ui.pages.data.state import State
+from explorer.ui.session import compute, session
+
+_HEIGHT = 370
+
+
+def fit_tab(state: State, table: Table) -> None:
+    slot = f"{state.source}-fit"
+    outcome = compute(slot, fit_with_cells, table, long=True, private=state.is_private)
+    if outcome.error:
+        return
+    fit, cells = outcome.value or (None, None)
+    left, right = st.columns([1.2, 1])
+    with left:
+        chart("profiles", profile_chart(table.features, fit) if fit else None, _HEIGHT)
+    with right:
+        chart("counts", counts_chart(cells) if cells else None, _HEIGHT)
+    if fit is None or cells is None:
+        return
+    flags = "".join(notice_html(flag.message, "warning") for flag in fit.flags)
+    markup("fit", _summary(fit, cells) + flags)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        too_wide = table.n > MAX_FEATURES
+        st.button(
+            "Open in Explore", on_click=_open_in_explore, args=(fit, table.size), disabled=too_wide
+        )
+        download("Download class probabilities", "class-probabilities", class_frame, table, fit)
+        if too_wide:
+            st.caption(f"Explore takes up to {MAX_FEATURES} features.")
+        elif state.is_private:
+            st.caption("Explore’s link will hold the fitted probabilities and N.")
+    markup("estimates", _estimates(table, fit))
+
+
+def _open_in_explore(fit: Fit, size: int) -> None:
+    store = store_of("explore")
+    store.set(type(store.state)(size=float(size)).with_truth(fit.as_model()))
+    session().destination = "explore"
+
+
+def _summary(fit: Fit, cells: Cells) -> str:
+    starts = f"{fit.starts_at_best} of {fit.starts} starts reached this value."
+    omitted = f" The chart leaves out the {cells.omitted:,} rarest patterns." * bool(cells.omitted)
+    return (
+        f"<p>Log-likelihood <b>{in_full(fit.log_likelihood)}</b> with {fit.dimension} parameters, "
+        f"and deviance <i>G</i>² = {in_full(cells.deviance)} {tag('exact')}. "
+        f"{starts if fit.starts > 1 else ''}{omitted}</p>"
+    )
+
+
+def _estimates(table: Table, fit: Fit) -> str:
+    rows = [["Share of cases", f"{fit.t:.4f}", f"{1 - fit.t:.4f}"]]
+    rows += [
+        [escape(name), f"{a:.4f}", f"{b:.4f}"] for name, a, b in zip(table.features, fit.a, fit.b)
+    ]
+    return (
+        '<details class="nb-extra nb-numbers"><summary>The fitted probabilities</summary>'
+        + table_html(["Parameter", "Class 1", "Class 2"], rows, "Fitted probabilities")
+        + f'<p class="nb-note">These maximise this table’s likelihood {tag("exact")}. They have no '
+        "standard errors, because the usual ones fail near a singularity or a border.</p></details>"
+    )

@@ -1,0 +1,45 @@
+"""The Data page: a table comes in on the left, and the open tab shows what it supports."""
+
+import streamlit as st
+
+from explorer.ui.bridge import markup
+from explorer.ui.controls import switch
+from explorer.ui.pages.data.classes import classes_tab
+from explorer.ui.pages.data.columns import column_controls
+from explorer.ui.pages.data.entries import entries
+from explorer.ui.pages.data.fit import fit_tab
+from explorer.ui.pages.data.loading import current_table
+from explorer.ui.pages.data.ranking import ranking_tab
+from explorer.ui.pages.data.repeated import repeated_controls, repeated_tab
+from explorer.ui.pages.data.report import report_tab, summary_html
+from explorer.ui.pages.data.sources import source_controls
+from explorer.ui.pages.data.state import TABS, State
+from explorer.ui.session import Store, session
+
+_TABS = {"classes": classes_tab, "fit": fit_tab, "links": ranking_tab, "table": report_tab}
+
+
+def render(store: Store[State]) -> None:
+    state = store.state
+    side, main = (column.container(gap="xsmall") for column in st.columns([1, 3.2], gap="medium"))
+    with main:
+        switch(store, "tab", "View", TABS)
+    if state.tab == "repeated":
+        with side:
+            repeated_controls(store)
+        with main:
+            repeated_tab(store)
+        return
+    with side:
+        source_controls(store)
+    with main, st.container(key="optional-reading", gap="xsmall"):
+        table = current_table(state)
+    with side:
+        if state.is_private:
+            entry = entries().by_source[state.source]
+            session().python = state.python(entry.python())
+            column_controls(entry)
+        markup("summary", summary_html(table) if table else "")
+    if table:
+        with main, st.container(key=f"data-{state.tab}", gap="xsmall"):
+            _TABS[state.tab](state, table)

@@ -1,0 +1,81 @@
+"""The tab that ranks link structures, to tell which singularity the data are near."""
+
+from html import escape
+
+import streamlit as st
+
+from explorer.data.ranking import Ranked, Ranking, ranking_frame, ranking_in_stages
+from explorer.data.table import Table
+from explorer.figures.data_notation import in_full, percentage
+from explorer.figures.link_support import link_chart, singularity_chart, support_sentence
+from explorer.figures.tables import notice_html, tag
+from explorer.figures.tables import table as table_html
+from explorer.ui.bridge import chart, markup
+from explorer.ui.pages.data.download import download
+from explorer.ui.pages.data.state import State
+from explorer.ui.progress import on_request
+
+_HEIGHT = 290
+_LISTED = 12
+_PRIOR = (
+    '<p class="nb-note">A structure says which features are linked to the class. Regular, type 1 '
+    "and type 2 share the prior equally, and so do the structures of each kind. “None” stands for "
+    "all those with fewer than two links, which give the same distributions. Singular BIC weighs "
+    "every substructure here, so it differs from that of one class against two.</p>"
+)
+
+
+def ranking_tab(state: State, table: Table) -> None:
+    words, progress = st.columns([3, 1], vertical_alignment="center")
+    with progress:
+        outcome = on_request(
+            f"{state.source}-ranking",
+            "Rank again",
+            ranking_in_stages,
+            table,
+            state.seed,
+            fraction=lambda stage: stage[0],
+            at_once=True,
+            private=state.is_private,
+        )
+    ranking = outcome.value[1] if outcome.value else None
+    with words:
+        text = support_sentence(ranking) if ranking else "No structures are ranked yet."
+        markup("support", notice_html(text))
+    if ranking is None:
+        return
+    left, right = st.columns([1, 1.35])
+    with left:
+        chart("singularities", singularity_chart(ranking), _HEIGHT)
+    with right:
+        chart("links", link_chart(ranking), _HEIGHT)
+    markup("leaders", f'<div class="nb-numbers nb-extra">{_leaders(ranking)}</div>{_PRIOR}')
+    download("Download the whole ranking", "ranking", ranking_frame, ranking)
+
+
+def _leaders(ranking: Ranking) -> str:
+    listed = sorted(ranking.leaders, key=lambda entry: -(entry.evidence_probability or 0))
+    header = ["Linked features", "Kind", f"Singular BIC {tag('asymptotic')}", "Probability"]
+    if listed:
+        kind = tag("estimated" if any(entry.standard_error for entry in listed) else "exact")
+        header[2:2] = [f"Log evidence {kind}", "Probability"]
+    rows = []
+    for entry in listed or ranking.structures[:_LISTED]:
+        row = [_links(entry, ranking.features), entry.singularity]
+        if entry.log_evidence is not None:
+            row.append(in_full(entry.log_evidence, entry.standard_error))
+            row.append(
+                escape(percentage(entry.evidence_probability or 0, entry.probability_error or 0))
+            )
+        rows.append([*row, in_full(entry.singular_bic), escape(percentage(entry.probability))])
+    return table_html(header, rows, "The leading structures")
+
+
+def _links(entry: Ranked, features: tuple[str, ...]) -> str:
+    """By the links or by the gaps, whichever list is shorter."""
+    unlinked = [name for i, name in enumerate(features) if i not in entry.links]
+    if not unlinked:
+        return "All"
+    if len(unlinked) < len(entry.links):
+        return escape(f"All but {', '.join(unlinked)}")
+    return escape(", ".join(features[i] for i in entry.links)) or "None"

@@ -1,0 +1,128 @@
+"""The controls that bring a table in: an example, an upload, a paste or a sample."""
+
+from dataclasses import replace
+from html import escape
+
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+from streamlit.runtime import get_instance
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from explorer.data.sheet import File
+from explorer.figures.notation import indexed
+from explorer.figures.tables import table
+from explorer.ui.bridge import markup
+from explorer.ui.controls import bound, button_html, size_slider
+from explorer.ui.pages.data.entries import Entry, entries
+from explorer.ui.pages.data.sampling import explore_truth, explore_truth_button, seed_box
+from explorer.ui.pages.data.state import EXAMPLES, SOURCES, State
+from explorer.ui.session import Store
+
+# Starlette would move an upload to a temporary file once it passes 1 MB. 0 means never.
+MultiPartParser.spool_max_size = 0
+
+_PRIVACY = "It stays in this session: not on disk, and not in links."
+
+
+def source_controls(store: Store[State]) -> None:
+    def choose(source: str) -> None:
+        entries().chosen_here = True
+        if source == "sample" and store.state.entered == State().entered:
+            store.set(store.state.with_truth(explore_truth()))
+        store.update(source=source)
+
+    bound(
+        st.segmented_control,
+        "Source of the table",
+        store.state.source,
+        choose,
+        key="data-source",
+        options=list(SOURCES),
+        format_func=SOURCES.get,
+        required=True,
+        label_visibility="collapsed",
+        width="stretch",
+    )
+    controls = {"example": _example, "upload": _upload, "paste": _paste, "sample": _sample}
+    controls[store.state.source](store)
+
+
+def _example(store: Store[State]) -> None:
+    bound(
+        st.selectbox,
+        "Example table",
+        store.state.example,
+        lambda name: store.update(example=name),
+        key="data-example",
+        options=list(EXAMPLES),
+        format_func=lambda name: EXAMPLES[name].title,
+        label_visibility="collapsed",
+    )
+    example = EXAMPLES[store.state.example]
+    credit = f'<p class="nb-note">Data: {escape(example.credit)}.</p>'
+    markup("credit", f"<p>{escape(example.description)}</p>{credit}")
+
+
+def _upload(_: Store[State]) -> None:
+    """The entry takes each file over from the widget, which would lose it on another page."""
+    own = entries()
+    key = f"data-upload-{own.uploads}"
+
+    def take() -> None:
+        upload, context = st.session_state[key], get_script_run_ctx()
+        if upload is not None and context is not None:
+            own.by_source["upload"] = Entry(File(upload.name, upload.getvalue()))
+            own.uploads, own.chosen_here = own.uploads + 1, True
+            get_instance().uploaded_file_mgr.remove_file(context.session_id, upload.file_id)  # type: ignore[attr-defined]
+
+    st.file_uploader("A CSV, TSV, xlsx or Mplus file", key=key, on_change=take)
+    if file := own.by_source["upload"].file:
+        remove = button_html("remove", "Remove", "Remove the file")
+        markup(
+            "file",
+            f'<div class="nb-row"><b style="flex:1">{escape(file.name)}</b>{remove}</div>',
+            lambda *_: own.by_source.update(upload=Entry()),
+        )
+    st.caption(_PRIVACY)
+
+
+def _paste(_: Store[State]) -> None:
+    own = entries()
+
+    def take(text: str) -> None:
+        # A correction below the header keeps the choice of columns.
+        same_header = text.partition("\n")[0] == own.pasted.partition("\n")[0]
+        entry = own.by_source["paste"] if same_header and text.strip() else Entry()
+        own.by_source["paste"] = replace(
+            entry, file=File("", text.encode()) if text.strip() else None
+        )
+        own.pasted, own.chosen_here = text, True
+
+    bound(
+        st.text_area,
+        "Cells from a spreadsheet, or CSV",
+        own.pasted,
+        take,
+        key="data-paste",
+        height=130,
+        placeholder="pattern count\n000 41\n011 17\n111 30",
+    )
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        st.button("Read", key="data-read")  # leaving the box for it sends the text
+        st.caption(_PRIVACY)
+
+
+def _sample(store: Store[State]) -> None:
+    truth = store.state.entered
+    rows = [
+        [indexed("X", i), f"{a:.4g}", f"{b:.4g}", "yes" if i in truth.links else "no"]
+        for i, (a, b) in enumerate(zip(truth.a, truth.b))
+    ]
+    markup(
+        "sampled-truth",
+        f"<p>Rows are drawn from this truth, with <i>t</i> = {truth.t:.4g}.</p>"
+        + table(["Feature", "<i>a</i>", "<i>b</i>", "Link"], rows, "The truth"),
+    )
+    explore_truth_button(store)
+    size_slider(store)
+    seed_box(store)
