@@ -96,9 +96,8 @@ def points_of_zero_set(truth: NaiveBayes) -> dict[str, NaiveBayes]:
         # At s′ = 0 the product u_l·u_k must equal z_lk, which the cube may leave no room for.
         linked, room = list(truth.links), np.minimum(x, 1 - x)
         covariance = (1 - truth.s**2) * truth.u[linked].prod()
-        share = sqrt(abs(covariance) / room[linked].prod())
-        if 0 < share < 1:
-            u = share * room * np.sign(truth.u)
+        if 0 < abs(covariance) < room[linked].prod():
+            u = sqrt(abs(covariance) / room[linked].prod()) * room * np.sign(truth.u)
             points["equal"] = NaiveBayes(x + u, x - u, 0.5)
     elif len(truth.links) < 2:
         for mark in landmarks(truth, (0, min(1, truth.n - 1)), truth.n, 1):

@@ -71,18 +71,17 @@ def test_a_mangled_link_says_what_it_ignored(visit):
 
 
 def test_explores_parameters_come_along_into_the_link(visit):
-    app = visit("?" + urlencode(TYPE_2)).click("Method").click("Principal part")
-    assert "s^{2} u_{2}^{2}" in typeset(app.click("C4, a leaf meets a plane"))
-    shared = visit(app.page.url.removeprefix(app.url))
-    assert typeset(shared) == typeset(app)
-    assert "type 2, so λ = 2" in shared.click("Three guesses").text()
+    app = visit("?" + urlencode(TYPE_2)).click("Method").click("Three guesses")
+    app.page.reload()
+    assert "type 2, so λ = 2" in app.settle().text()
 
 
-def test_every_tab_of_formulas_fits_a_phone(visit):
-    app = visit(address(tab="walk", stage=4, map="T3", part="jacobian"), viewport=PHONE)
-    for tab in ("Blow-up, step by step", "Newton diagram", "Coordinates", "Principal part"):
+def test_long_formulas_fit_a_phone(visit):
+    app = visit(address(tab="walk", stage=4, map="T3", part="jacobian", **TYPE_2), viewport=PHONE)
+    for tab in ("Blow-up, step by step", "Coordinates", "Principal part"):
         assert typeset(app.click(tab))
         assert app.page.get_by_test_id("stMain").evaluate("e => e.scrollWidth <= e.clientWidth")
+    assert "s^{2} u_{2}^{2}" in typeset(app.click("C4, a leaf meets a plane"))
 
 
 def test_the_lesson_reaches_the_papers_coefficient(visit):

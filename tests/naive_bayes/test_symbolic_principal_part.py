@@ -90,3 +90,8 @@ def test_the_guesses_go_wrong_where_the_paper_says(n):
 def test_an_empty_cell_is_refused():
     with pytest.raises(ValueError, match="assumption A2"):
         tempting_guesses(NaiveBayes([0, 0.5], [0, 0.4], 0.5))
+
+
+def test_means_that_underflow_leave_only_the_truth():
+    points = points_of_zero_set(NaiveBayes([0.3, 0.3, 0.2], [0.3, 0, 0], 1e-300))
+    assert list(points) == ["own"]

@@ -109,7 +109,7 @@ def _editor(store: Store[State], shown: Grown, viewed: Chart) -> None:
         + button("blow", "<b>Blow up</b>", "Blow up", editable)
         + button("undo", "Undo", "Undo", bool(steps))
         + button("restart", "Start again", "Start again", bool(steps))
-        + "</div>"
+        + '<span class="nb-note">Each gives a chart, with the others as multiples.</span></div>'
     )
     if {*(store.state.centre or ())} - {*variables}:
         html += notice_html("Ignored names in the link’s centre that f does not have.", "warning")
@@ -141,6 +141,8 @@ def _outcome(tree: BlowUp) -> str:
             f"Every chart is resolved. The largest pole is {pole_text(-found.coefficient)}, so "
             f"<b>{pair(found.coefficient, found.multiplicity)}</b> {tag('exact')}"
         )
+    if not tree.steps:
+        return "f is not yet a product of powers times a factor without zeros."
     left = sum(not leaf.resolved for leaf in tree.leaves)
     text = f"Charts still to resolve: {left} of {len(tree.leaves)}."
     return f"{text} So far λ ≤ {tree.bound} {tag('upper bound')}" if tree.bound else text

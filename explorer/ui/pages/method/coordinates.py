@@ -9,11 +9,10 @@ from explorer.figures.tables import tag
 from explorer.ui.bridge import chart, markup, notice
 from explorer.ui.controls import switch
 from explorer.ui.pages.method.inputs import beside_parameters
-from explorer.ui.pages.method.showing import formula_table, latest, prose, verdict
+from explorer.ui.pages.method.showing import derived, formula_table, prose, verdict
 from explorer.ui.pages.method.state import PARTS, State
-from explorer.ui.session import Store, compute
+from explorer.ui.session import Store
 
-_QUICK_FEATURES = 3
 _CHAIN = {"T1": "(a, b, t) ↔ (x, u, s)", "T2": "(x, u, s) → z", "T3": "z ↔ θ"}
 _MEANING = {
     "T1": "xᵢ is the mean of feature Xᵢ, uᵢ is half the gap between the two classes, and s is the "
@@ -34,8 +33,7 @@ def coordinates_tab(store: Store[State]) -> None:
             )
             switch(store, "part", "Formulas", PARTS)
         markup("meaning", f"<p>{_MEANING[state.map]}</p>")
-        outcome = compute("map", map_formulas, truth, state.map, long=truth.n > _QUICK_FEATURES)
-        if not (shown := latest(outcome, state.map, truth.n)):
+        if not (shown := derived(map_formulas, truth, state.map)):
             return
         markup("rank", verdict(_rank(shown)))
         left, right = st.columns([1.25, 1], gap="medium")

@@ -9,11 +9,9 @@ from explorer.naive_bayes.guesses import Guess, Guesses
 from explorer.naive_bayes.theorems import Singularity
 from explorer.ui.bridge import chart, markup
 from explorer.ui.pages.method.inputs import beside_parameters
-from explorer.ui.pages.method.showing import heading, latest, verdict
+from explorer.ui.pages.method.showing import derived, heading, verdict
 from explorer.ui.pages.method.state import State
-from explorer.ui.session import Store, compute
-
-_QUICK_FEATURES = 6
+from explorer.ui.session import Store
 
 
 def guesses_tab(store: Store[State]) -> None:
@@ -24,8 +22,7 @@ def guesses_tab(store: Store[State]) -> None:
             "<p>Can λ, the coefficient of −ln N, be had by counting something and halving it, as "
             "BIC halves the number of parameters d? Section 4 of the paper tries three counts.</p>",
         )
-        outcome = compute("guesses", all_guesses, truth, long=truth.n > _QUICK_FEATURES)
-        if not (found := latest(outcome, "guesses", truth.n)):
+        if not (found := derived(all_guesses, truth)):
             return
         own, by_kind = found
         left, right = st.columns([1.3, 1], gap="medium")

@@ -16,11 +16,10 @@ from explorer.naive_bayes.zero_set import strongest
 from explorer.ui.bridge import chart, markup
 from explorer.ui.controls import button_html
 from explorer.ui.pages.method.inputs import beside_parameters
-from explorer.ui.pages.method.showing import formula_table, heading, latest, pair, prose
+from explorer.ui.pages.method.showing import derived, formula_table, heading, pair, prose
 from explorer.ui.pages.method.state import State
-from explorer.ui.session import Store, compute
+from explorer.ui.session import Store
 
-_QUICK_FEATURES = 6
 _MOST_GENERATORS = 6
 
 
@@ -33,8 +32,7 @@ def principal_tab(store: Store[State]) -> None:
             "the features, a prime marks the point, and $x, u, s$ count from it (Lemma 7). The "
             "*principal part* keeps only the terms that decide λ and its multiplicity m."
         )
-        outcome = compute("points", point_formulas, truth, long=truth.n > _QUICK_FEATURES)
-        if not (points := latest(outcome, "principal", truth.n)):
+        if not (points := derived(point_formulas, truth)):
             return
         name = state.point if state.point in points else "own"
         left, right = st.columns([1.3, 1], gap="medium")

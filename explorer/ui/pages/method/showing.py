@@ -1,15 +1,18 @@
 """What the tabs share in showing results."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
 from typing import TypeVar, cast
 
 import streamlit as st
 
+from explorer.naive_bayes.model import NaiveBayes
 from explorer.ui.bridge import notice
-from explorer.ui.session import Outcome
+from explorer.ui.session import Outcome, compute
 
 T = TypeVar("T")
+
+_QUICK_FEATURES = 3
 
 
 def latest(outcome: Outcome[T], *subject: Hashable) -> T | None:
@@ -23,6 +26,12 @@ def latest(outcome: Outcome[T], *subject: Hashable) -> T | None:
         notice("Computing…")
         return None
     return cast(T, value)
+
+
+def derived(function: Callable[..., T], truth: NaiveBayes, *more: Hashable) -> T | None:
+    """The `latest` of a job on a model's parameters. With few features it keeps up with a drag."""
+    outcome = compute("model", function, truth, *more, long=truth.n > _QUICK_FEATURES)
+    return latest(outcome, function, truth.n, *more)
 
 
 def prose(text: str) -> None:
