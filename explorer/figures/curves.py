@@ -63,9 +63,10 @@ def chart_against_size(
         if curve.errors is not None:
             columns[f"{curve.name}: standard error"] = errors
             edges = np.concatenate([curve.values + 2 * errors, (curve.values - 2 * errors)[::-1]])
-            band = {"x": np.concatenate([sizes, sizes[::-1]]), "y": place(edges), "mode": "none"}
+            around, known = np.concatenate([sizes, sizes[::-1]]), np.isfinite(edges)
+            band = {"x": around[known], "y": place(edges[known]), "mode": "none"}
             band |= {"fill": "toself", "fillcolor": translucent(line["color"], 0.3)}
-            traces.append(band | {"hoverinfo": "skip", "showlegend": False, "connectgaps": True})
+            traces.append(band | {"hoverinfo": "skip", "showlegend": False})
         text = [
             f"{estimate(value, error)} at N = {magnitude(size)}" if np.isfinite(value) else ""
             for size, value, error in zip(sizes, curve.values, errors)
