@@ -51,18 +51,18 @@ def cumulant_table(tree: MarkovTree) -> str:
 
 
 def probability_table(tree: MarkovTree) -> str:
-    n, columns = len(tree.leaves), min(4, 2 ** (len(tree.leaves) - 1))
+    n = len(tree.leaves)
     table = leaf_table(tree)[:_MAX_ROWS]
-    cells = [(f"`{index:0{n}b}`", rounded(Fraction(q))) for index, q in enumerate(table)]
-    height = len(cells) // columns
+    cells = [(f"{index:0{n}b}", rounded(Fraction(q))) for index, q in enumerate(table)]
+    half = len(cells) // 2
     order = sympy.latex(formulas.symbol("x", *tree.leaves))
     formulas_both_ways = (
         r"$\mu_I = \sum_x q(x) \prod_{i \in I} (x_i - p_i)$, and back, "
         r"$q(x) = \sum_I \mu_I \prod_{i \in I} (2x_i - 1) \prod_{i \notin I} P(X_i = x_i)$, "
-        f"for the pattern ${order}$.\n\n"
+        f"where $x = {order}$ is a pattern of the leaves, and $p_i$ are their means.\n\n"
     )
-    rows = (sum(cells[row::height], ()) for row in range(height))
-    return formulas_both_ways + _table(["$x$", "$q(x)$"] * columns, rows) + _left_out(2**n)
+    rows = (left + right for left, right in zip(cells[:half], cells[half:]))
+    return formulas_both_ways + _table(["$x$", "$q(x)$"] * 2, rows) + _left_out(2**n)
 
 
 def _written(equation: Equation) -> str:

@@ -100,4 +100,4 @@ def test_long_sums_and_tables_say_what_they_leave_out():
 def test_the_table_lists_each_patterns_probability():
     text = cumulant_text.probability_table(PRESETS["tripod"])
     for pattern, q in joint(PRESETS["tripod"], "123").items():
-        assert f"`{''.join(map(str, pattern))}` | {rounded(q)} |" in text
+        assert f"{''.join(map(str, pattern))} | {rounded(q)} |" in text

@@ -44,8 +44,9 @@ def render(panel: Panel) -> None:
                 width=130,
             )
         st.caption(
-            "*I* is the integral of exp(−N·K) under the uniform prior, where K is the divergence "
-            "from the true distribution. The sampler knows nothing of the monomials, so it is an "
-            "independent check, and another seed gives an independent run. Band: ±2 standard "
-            "errors. Weak edges, and lower powers of ln N when m > 1, delay the limit."
+            "Here *I* is the integral of exp(−N·K) under the uniform prior, where K is the "
+            "divergence from the true distribution, so ln *I* is the Explore page’s excess. The "
+            "sampler knows nothing of the monomials, and another seed gives an independent run. "
+            "Band: ±2 standard errors. Weak edges, and lower powers of ln N when m > 1, delay the "
+            "limit."
         )

@@ -3,15 +3,13 @@
 from html import escape
 
 from explorer.figures.notation import ratio, score_terms
-from explorer.figures.tables import line_key, table, tag
+from explorer.figures.tables import table, tag
 from explorer.figures.tree import Marks
 from explorer.figures.tree_notation import counted, node_list, subscripted, variable_letter
 from explorer.trees.model import MarkovTree
 from explorer.trees.penalty import TreePenalty
 from explorer.ui.bridge import markup
 from explorer.ui.pages.trees.panel import Panel, definitions, side_by_side
-
-_NO_KEY = '<span class="nb-key" style="border-color:transparent"></span>'
 
 
 def marks(panel: Panel) -> Marks:
@@ -36,14 +34,14 @@ def _comparison(penalty: TreePenalty) -> str:
     own = penalty.coefficient, penalty.multiplicity
     bic = penalty.bic_coefficient
     rows: list[list[object]] = [
-        [line_key("bic") + "BIC", ratio(bic), 1, score_terms(bic)],
-        [_NO_KEY + "Zwiernik’s slide", *slide],
+        ["BIC", ratio(bic), 1, score_terms(bic)],
+        ["Zwiernik’s slide", *slide],
         [
-            line_key("adjusted") + "<b>Singularity-adjusted</b>",
+            "<b>Singularity-adjusted</b>",
             *(f"<b>{cell}</b>" for cell in (ratio(own[0]), own[1], score_terms(*own))),
         ],
     ]
-    header = [f"Score {tag('asymptotic')}", "λ", "m", "ln I − best fit"]
+    header = [f"Score {tag('asymptotic')}", "λ", "m", "Adds to the fit"]
     return table(header, rows, "Three penalties")
 
 
@@ -81,7 +79,7 @@ def _terms(tree: MarkovTree, penalty: TreePenalty) -> str:
     return (
         f'<h2 class="nb-heading">λ = (D + B + τ)/2 = ({d} + {b} + {tau})/2 = '
         f"{ratio(penalty.coefficient)} {tag('exact')}</h2>"
-        f"{definitions(terms)}"
+        f'<div class="nb-extra">{definitions(terms)}</div>'
     )
 
 

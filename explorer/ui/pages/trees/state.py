@@ -63,7 +63,7 @@ class State(LinkedState):
 
     @property
     def chosen(self) -> tuple[int, ...]:
-        return self.leaves or tuple(range(min(len(self.tree.leaves), 4)))
+        return self.leaves or tuple(range(min(len(self.tree.leaves), 3)))
 
     @property
     def chosen_leaves(self) -> tuple[str, ...]:
