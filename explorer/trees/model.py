@@ -125,6 +125,13 @@ def checked_tree(tree: Any) -> MarkovTree:
     return tree
 
 
+def check_size(leaves: int, hidden: int) -> None:
+    if leaves > MAX_LEAVES:
+        raise ValueError(f"The tree has {leaves} leaves; the limit is {MAX_LEAVES}.")
+    if hidden > MAX_HIDDEN:
+        raise ValueError(f"The tree has {hidden} hidden nodes; the limit is {MAX_HIDDEN}.")
+
+
 def degrees(edges: Iterable[Edge]) -> Counter[str]:
     """How many of these edges meet at each node."""
     return Counter(node for edge in edges for node in (edge.parent, edge.child))
@@ -147,10 +154,7 @@ def _check_neighbours(edges: list[Edge]) -> None:
         raise ValueError("A tree needs at least one edge, and so two leaves.")
     counts = degrees(edges)
     leaves = sum(count == 1 for count in counts.values())
-    if leaves > MAX_LEAVES:
-        raise ValueError(f"The tree has {leaves} leaves; the limit is {MAX_LEAVES}.")
-    if (hidden := len(counts) - leaves) > MAX_HIDDEN:
-        raise ValueError(f"The tree has {hidden} hidden nodes; the limit is {MAX_HIDDEN}.")
+    check_size(leaves, hidden=len(counts) - leaves)
     joined = {node: {node} for node in counts}
     for position, (parent, child, *_) in enumerate(edges):
         if any(earlier[:2] == (parent, child) for earlier in edges[:position]):

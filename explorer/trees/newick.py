@@ -8,7 +8,7 @@ from itertools import count, cycle
 from string import ascii_lowercase
 from typing import NamedTuple, NoReturn
 
-from explorer.trees.model import MAX_HIDDEN, MarkovTree
+from explorer.trees.model import MAX_HIDDEN, MarkovTree, check_size
 from explorer.trees.presets import DEFAULT_ROOT_PROBABILITY, DEFAULT_STEPS
 from explorer.trees.values import probability_text, shortened
 
@@ -89,6 +89,8 @@ def to_newick(tree: MarkovTree, probabilities: bool = True) -> str:
 
 def _fill_names(root: _Node) -> None:
     nodes = [root, *(child for _, child in root.walk())]
+    hidden = [len(node.children) > (node is root) for node in nodes]
+    check_size(hidden.count(False), hidden.count(True))
     taken = Counter(node.name for node in nodes if node.name)
     for name, uses in taken.items():
         if uses > 1:
@@ -100,9 +102,8 @@ def _fill_names(root: _Node) -> None:
         for letter in ascii_lowercase
         if (name := f"{letter}{primes or ''}") not in taken
     )
-    for node in nodes:
-        hidden = len(node.children) > (node is root)
-        node.name = node.name or next(letters if hidden else numbers)
+    for node, is_hidden in zip(nodes, hidden):
+        node.name = node.name or next(letters if is_hidden else numbers)
 
 
 class _Reader:
