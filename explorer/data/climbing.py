@@ -14,6 +14,7 @@ from explorer.data.likelihood import (
     slope_and_information,
     split,
     successes_and_failures,
+    swapped,
 )
 
 EDGE = 1e-12  # how close to 0 and 1 the parameters go
@@ -120,6 +121,16 @@ def starting_points(design: Floats, counts: Floats, number: int) -> Floats:
         t[:, place] = np.take_along_axis(np.maximum(counts - expected, 1), pattern, 1) / (size + 1)
     margin = np.minimum(0.02, spread[:, None] ** 2 / 2)
     return np.concatenate([np.clip(a, margin, 1 - margin), np.clip(b, margin, 1 - margin), t], -1)
+
+
+def shaken(peaks: Floats, values: Floats, number: int, rng: np.random.Generator) -> Floats:
+    """Starts near the highest distinct peaks, with the smaller class blurred and resized."""
+    _, highest = np.unique(-values.round(3), return_index=True)
+    chosen = peaks[np.resize(highest[: max(number // 8, 1)], number)]
+    small, large, t = split(np.where(chosen[:, -1:] > 0.5, swapped(chosen), chosen))
+    pull = rng.uniform(0.2, 0.7, t.shape)
+    small = np.where(rng.random(small.shape) < 0.2, large, small + pull * (large - small))
+    return np.clip(np.hstack([small, large, t * rng.uniform(0.7, 2, t.shape)]), 1e-3, 1 - 1e-3)
 
 
 def _leading_loadings(design: Floats, counts: Floats, mean: Floats) -> Floats:

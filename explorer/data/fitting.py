@@ -8,13 +8,15 @@ from scipy.special import xlogy
 
 from explorer.arguments import Links, checked_links
 from explorer.arrays import Floats
-from explorer.data.climbing import EDGE, climb, starting_points
+from explorer.data.climbing import EDGE, climb, shaken, starting_points
 from explorer.data.likelihood import indicators, split, swapped
 from explorer.data.table import Table, checked_count, checked_table
 from explorer.naive_bayes import model, theorems
 
 SAME_VALUE = 1e-3  # log-likelihoods this close count as one maximum
 _COINCIDING = 0.01
+_CONVINCING = 4  # starts at the best value
+_RESTARTS = 2
 
 
 @dataclass(frozen=True)
@@ -83,13 +85,20 @@ def separate_log_likelihoods(table: Table) -> Floats:
 def maxima(table: Table, starts: int | None = None) -> tuple[Floats, Floats]:
     """With every feature linked: where each start ended, and its log-likelihood there."""
     design, counts = indicators(table.patterns), table.counts[None].astype(float)
-    if starts is None:
-        # Wide tables have more local maxima, but each start costs more.
-        work = design.shape[1] ** 2 * (len(design) + 20 * design.shape[1])
-        starts = int(
-            np.clip(min(1e10 // work, 1.5e6 // len(design)), 8, 96 if table.n <= 10 else 256)
-        )
-    return climb(design, counts[0], starting_points(design, counts, starts)[0])
+    # Wide tables have more local maxima, but each start costs more.
+    work = design.shape[1] ** 2 * (len(design) + 20 * design.shape[1])
+    affordable = np.clip(min(1e10 // work, 1.5e6 // len(design)), 8, 96 if table.n <= 10 else 256)
+    number = starts or int(affordable)
+    peaks, values = climb(design, counts[0], starting_points(design, counts, number)[0])
+    if starts is None and (values > values.max() - SAME_VALUE).sum() < _CONVINCING:
+        # Few starts agree, so higher peaks may lie near the best. A find replaces the worst.
+        rng = np.random.default_rng(0)
+        for _ in range(_RESTARTS):
+            near, reached = climb(design, counts[0], shaken(peaks, values, number // 4, rng))
+            if reached.max() > values.max() + SAME_VALUE:
+                worst = values.argmin()
+                peaks[worst], values[worst] = near[reached.argmax()], reached.max()
+    return peaks, values
 
 
 def _flags(

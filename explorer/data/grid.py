@@ -15,6 +15,7 @@ from operator import itemgetter
 import numpy as np
 
 from explorer.arrays import Integers
+from explorer.data.bulk import Bulk, plain_bulk
 
 MAX_BYTES = 100 * 2**20
 MAX_COLUMNS = 2000
@@ -62,10 +63,15 @@ def grid_from_text(text: str, most_rows: int | None = None) -> Grid:
         raise ValueError("The file is not plain UTF-8 text. Save it as CSV UTF-8 or as xlsx.")
     head = text[: 2**22]
     separator = _separator(list(islice(io.StringIO(head, newline=None), HEAD_ROWS)))
-    lines: Iterable[str] = io.StringIO(text if most_rows is None else head, newline=None)
+    bulk = None
+    if most_rows is not None:
+        text = head
+    elif separator in _SEPARATORS and (bulk := plain_bulk(text, separator, MAX_COLUMNS)):
+        text = text[: bulk.start]
+    lines: Iterable[str] = io.StringIO(text, newline=None)
     if separator == " ":
         lines = (line.replace("\t", " ").strip() for line in lines)
-    return _grid(islice(_fields(lines, separator), most_rows))
+    return _grid(islice(_fields(lines, separator), most_rows), bulk)
 
 
 def _separator(head: list[str]) -> str:
@@ -140,7 +146,7 @@ def _worksheet_row(values: Sequence[object]) -> list[str]:
     return row
 
 
-def _grid(rows: NumberedRows) -> Grid:
+def _grid(rows: NumberedRows, bulk: Bulk | None = None) -> Grid:
     numbers: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
     flat = [np.zeros(0, np.int32)]
     lengths: list[int] = []
@@ -151,13 +157,29 @@ def _grid(rows: NumberedRows) -> Grid:
         lines += places
         lengths += map(len, fields)
         width = max(width, *lengths[-len(chunk) :])
-        check_column_count(width)
-        if width * len(lines) > MAX_CELLS:
-            raise ValueError(f"The table spans more than {MAX_CELLS:,} cells.")
+        _check_extent(len(lines), width)
         flat.append(np.fromiter(map(numbers.__getitem__, chain.from_iterable(fields)), np.int32))
+    if bulk:
+        block = np.column_stack(
+            [
+                np.array([numbers[text.lstrip(" ")] for text in own], np.int32)[places]
+                for own, places in bulk.columns
+            ]
+        )
+        lines += range(bulk.first_line, bulk.first_line + len(block))
+        lengths += [block.shape[1]] * len(block)
+        width = max(width, block.shape[1])
+        _check_extent(len(lines), width)
+        flat.append(block.ravel())
     texts = list(map(str.strip, numbers))
     renumbered = np.arange(len(texts), dtype=np.int32) * np.fromiter(map(bool, texts), bool)
     widths = np.array(lengths, dtype=int)
     cells = np.zeros((len(lines), width), dtype=np.int32)
     cells[np.arange(width) < widths[:, None]] = renumbered[np.concatenate(flat)]
     return Grid(texts, cells, widths, np.array(lines, dtype=int))
+
+
+def _check_extent(rows: int, columns: int) -> None:
+    check_column_count(columns)
+    if rows * columns > MAX_CELLS:
+        raise ValueError(f"The table spans more than {MAX_CELLS:,} cells.")

@@ -4,7 +4,7 @@ import math
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -160,6 +160,15 @@ def select_table(
         row_patterns=row_patterns,
     )
     return replace(table, report=report)
+
+
+def columns_then_table(
+    sheet: Sheet, features: Iterable[str] | None, frequency: Frequency, missing: MissingCode
+) -> Iterator[tuple[tuple[ColumnChoice, ...], Table | None]]:
+    """The columns come first, so that a choice that is refused can still be put right."""
+    columns = column_choices(sheet, missing)
+    yield columns, None
+    yield columns, select_table(sheet, features, frequency, missing)
 
 
 def _all_constant(levels: dict[Column, dict[Meaning, str]]) -> bool:

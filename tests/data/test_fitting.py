@@ -8,7 +8,12 @@ from scipy.optimize import minimize
 from scipy.special import xlogy
 
 import explorer as ex
-from explorer.data.cases import class_frame, class_probabilities, observed_and_expected
+from explorer.data.cases import (
+    class_frame,
+    class_probabilities,
+    fit_with_cells,
+    observed_and_expected,
+)
 from explorer.data.downloads import csv_text
 from explorer.data.examples import examples
 from explorer.data.likelihood import indicators, slope_and_information
@@ -72,6 +77,24 @@ def test_a_hundred_features_recover_their_truth():
     a, b = np.random.default_rng(0).uniform(0.1, 0.9, (2, 100))
     fit = ex.fit(simulated(a, b, 0.7, 1000, missing=0.1), starts=4)
     assert np.abs(np.r_[fit.a, fit.b, fit.t] - np.r_[a, b, 0.7]).max() < 0.12
+
+
+def test_restarts_find_a_peak_that_the_starts_miss_among_independent_features():
+    means = np.linspace(0.2, 0.7, 40)
+    table = simulated(means, means, 0.5, 500, seed=21)
+    fit = ex.fit(table)
+    assert fit.log_likelihood > ex.fit(table, starts=fit.starts).log_likelihood + 0.5
+    inner = np.clip([fit.a, fit.b], 1e-12, 1 - 1e-12)
+    assert fit.log_likelihood == pytest.approx(log_likelihood(table, *inner, fit.t), abs=1e-6)
+    assert "one start" in kinds(fit)
+
+
+def test_a_chart_gets_the_most_frequent_patterns_and_the_whole_deviance():
+    table = simulated([0.8] * 14, [0.3] * 14, 0.5, 8000)
+    fit, cells = fit_with_cells(table)
+    assert len(cells.patterns) + cells.omitted == len(table.counts) > len(cells.patterns)
+    assert sorted(cells.observed) == sorted(table.counts)[cells.omitted :]
+    assert cells.deviance == observed_and_expected(table, fit).deviance
 
 
 def test_the_order_of_rows_changes_nothing():

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import explorer as ex
+from explorer.data import grid
 from explorer.data.examples import examples
 from explorer.data.reading import column_choices, select_table
 from explorer.data.sheet import File, sheet_from_file
@@ -175,6 +176,49 @@ def test_files_that_are_too_large_or_of_another_kind_are_refused(tmp_path):
             sheet_from_file(File(name, data))
     with pytest.raises(ValueError, match="cannot be opened"):
         ex.read_table(tmp_path / "absent.csv")
+
+
+def test_too_many_features_are_refused_from_the_top_of_a_large_file_but_can_be_chosen(tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).integers(0, 2, (4000, 150))).add_prefix("q")
+    frame.to_csv(path := tmp_path / "wide.csv", index=False)
+    assert ex.read_table(path, features=["q3", "q149"]).size == 4000
+    with path.open("a") as file:
+        file.write('"a fault that reading to the end would report')
+    with pytest.raises(ValueError, match=r"150 columns of binary answers\. Choose 1 to 100"):
+        ex.read_table(path)
+
+
+@pytest.mark.parametrize(
+    ("separator", "end", "last", "is_plain"),
+    [
+        (",", "\n", "Total,9,9", True),
+        ("; ", "\r\n", "id; A; B", True),
+        ("\t", "\n", "é\t\t ", True),
+        (",", "\n", "\nx,1,0", False),
+        (",", "\n", "x,1", False),
+        (",", "\n", '"x,y",1,0', False),
+    ],
+)
+def test_the_fast_route_through_large_files_gives_the_same_cells(
+    separator, end, last, is_plain, monkeypatch
+):
+    answers = np.random.default_rng(0).choice(["yes", "no", "NA", ""], (20_000, 2))
+    lines = [separator.join([f"{i:060}", *row]) for i, row in enumerate(answers)]
+    content = end.join(['"A title"', "", separator.join(["id", "A", "B"]), *lines, last, ""])
+    assert bool(grid.plain_bulk(content, separator[0], 3)) == is_plain
+    fast = grid.grid_from_text(content)
+    monkeypatch.setattr(grid, "plain_bulk", lambda *_: None)
+    slow = grid.grid_from_text(content)
+    assert np.array_equal(np.array(fast.texts)[fast.cells], np.array(slow.texts)[slow.cells])
+    assert np.array_equal([fast.lines, fast.lengths], [slow.lines, slow.lengths])
+    assert len(fast.texts) == len(slow.texts)
+
+
+def test_a_worksheet_can_be_named(tmp_path):
+    path = tmp_path / "book.xlsx"
+    path.write_bytes(workbook(First=[["A"], [0], [1]], Second=[["B"], [0], [1], [1]]))
+    assert ex.read_table(path).features == ("A",)
+    assert ex.read_table(path, worksheet="Second").features == ("B",)
 
 
 @pytest.mark.parametrize("counts", [[1, 2, 3], [0, 0], [1, -1], [1, 0.5], [1, np.nan], "12", [1]])

@@ -3,6 +3,7 @@ from itertools import combinations, islice
 
 import numpy as np
 import pytest
+from scipy.special import softmax
 from scipy.stats import binomtest, multinomial
 
 import explorer as ex
@@ -112,6 +113,18 @@ def test_probabilities_by_evidence_follow_bayes_rule():
     assert support.links == pytest.approx([1 - (none + without) / total for without in pairs])
     assert support.taken_over == "all 5 link structures"
     assert {"none", "X1, X2, X3"} < set(ranking_frame(steps[-1])["links"])
+
+
+def test_errors_of_probabilities_match_a_simulation_of_the_evidences_errors():
+    ranking = finished(rank_structures(simulated([0.7, 0.6, 0.5], [0.3, 0.3, 0.5], 0.5, 300)))
+    leaders, support = ranking.leaders, ranking.by_evidence
+    centres = [entry.log_evidence + entry.log_prior for entry in leaders]
+    errors = [entry.standard_error for entry in leaders]
+    draws = softmax(np.random.default_rng(0).normal(centres, errors, (20_000, len(leaders))), 1)
+    assert max(errors) > 0
+    assert draws.std(0) == pytest.approx([e.probability_error for e in leaders], rel=0.03)
+    linked = draws[:, [2 in entry.links for entry in leaders]].sum(1)
+    assert linked.std() == pytest.approx(support.link_errors[2], rel=0.03)
 
 
 def test_leaders_include_every_kind_and_say_what_they_cover():

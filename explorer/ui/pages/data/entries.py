@@ -6,6 +6,7 @@ import streamlit as st
 
 from explorer.data.reading import ColumnChoice, Frequency
 from explorer.data.sheet import File
+from explorer.ui.session import session
 
 
 @dataclass
@@ -45,6 +46,14 @@ class Entries:
     pasted: str = ""
     uploads: int = 0
     chosen_here: bool = False  # whether a source was picked on the page, and not by a link
+
+
+def replace_entry(source: str, entry: Entry) -> None:
+    """Also forget what was computed from the old one. Its jobs' slots start with the source."""
+    entries().by_source[source], entries().chosen_here = entry, True
+    for slot, jobs in session().private.items():
+        if slot.startswith(f"{source}-"):
+            jobs.clear()
 
 
 def entries() -> Entries:

@@ -1,6 +1,6 @@
 """From the chosen source to a table, in workers."""
 
-from explorer.data.reading import column_choices, select_table, sheet_unless_too_wide
+from explorer.data.reading import columns_then_table, sheet_unless_too_wide
 from explorer.data.sheet import sheet_from_file
 from explorer.data.table import MAX_FEATURES, Table, sample_table
 from explorer.ui.bridge import notice
@@ -51,14 +51,10 @@ def _read(source: str, entry: Entry) -> Table | None:
     if sheet := parsed.value:
         choices = entry.features, entry.frequency, missing
         selected = compute(
-            f"{source}-table", select_table, sheet, *choices, long=long, private=True
+            f"{source}-table", columns_then_table, sheet, *choices, long=long, private=True
         )
-        table, error = selected.value, selected.error
-        if selected.done:
-            columns = compute(
-                f"{source}-columns", column_choices, sheet, missing, long=long, private=True
-            )
-            entry.worksheets, entry.columns = sheet.worksheets, columns.value or entry.columns
+        entry.worksheets, error = sheet.worksheets, selected.error
+        entry.columns, table = selected.value or (entry.columns, None)
     if table is None and not error:
         notice("Reading the table…")
     return table

@@ -13,7 +13,7 @@ from explorer.figures.notation import indexed
 from explorer.figures.tables import table
 from explorer.ui.bridge import markup
 from explorer.ui.controls import bound, button_html, size_slider
-from explorer.ui.pages.data.entries import Entry, entries
+from explorer.ui.pages.data.entries import Entry, entries, replace_entry
 from explorer.ui.pages.data.sampling import explore_truth, explore_truth_button, seed_box
 from explorer.ui.pages.data.state import EXAMPLES, SOURCES, State
 from explorer.ui.session import Store
@@ -71,8 +71,8 @@ def _upload(_: Store[State]) -> None:
     def take() -> None:
         upload, context = st.session_state[key], get_script_run_ctx()
         if upload is not None and context is not None:
-            own.by_source["upload"] = Entry(File(upload.name, upload.getvalue()))
-            own.uploads, own.chosen_here = own.uploads + 1, True
+            replace_entry("upload", Entry(File(upload.name, upload.getvalue())))
+            own.uploads += 1
             get_instance().uploaded_file_mgr.remove_file(context.session_id, upload.file_id)  # type: ignore[attr-defined]
 
     st.file_uploader("A CSV, TSV, xlsx or Mplus file", key=key, on_change=take)
@@ -81,7 +81,7 @@ def _upload(_: Store[State]) -> None:
         markup(
             "file",
             f'<div class="nb-row"><b style="flex:1">{escape(file.name)}</b>{remove}</div>',
-            lambda *_: own.by_source.update(upload=Entry()),
+            lambda *_: replace_entry("upload", Entry()),
         )
     st.caption(_PRIVACY)
 
@@ -93,10 +93,9 @@ def _paste(_: Store[State]) -> None:
         # A correction below the header keeps the choice of columns.
         same_header = text.partition("\n")[0] == own.pasted.partition("\n")[0]
         entry = own.by_source["paste"] if same_header and text.strip() else Entry()
-        own.by_source["paste"] = replace(
-            entry, file=File("", text.encode()) if text.strip() else None
-        )
-        own.pasted, own.chosen_here = text, True
+        file = File("", text.encode()) if text.strip() else None
+        replace_entry("paste", replace(entry, file=file))
+        own.pasted = text
 
     bound(
         st.text_area,
