@@ -47,7 +47,8 @@ class BlowUp:
         # A feature seen in a few rows only makes a poor pivot, so its σ is raised.
         # A larger chart for the strongest feature keeps a narrow peak clear of the chart's walls.
         self.units = np.sqrt(sigma**2 + 20 / sizes)
-        strongest = (np.abs(a - b)[:, None] / self.units).argmax(axis=0)
+        ranks = (np.abs(a - b)[:, None] / self.units).argsort(axis=0)
+        strongest, partner = ranks[-1], ranks[-min(n, 2)]
         self.units[strongest, rows] /= 1.5
         self.depth = self._depth(between, sigma) if in_model else np.full(x.shape, FULL_DEPTH)
 
@@ -55,7 +56,9 @@ class BlowUp:
         best = np.concatenate([a, b, [t]])
         means, covariances = first_guess(likelihood, sizes, best, x, level, self.depth)
         weights = np.tile(np.array([0.1, 0.35, 0.35, 0.2, 0]) / n, (len(sizes), n, 1))
-        weights[rows, strongest, 0] += np.clip(sizes * correlation**2 / 20, 0.1, 0.7)
+        peak = np.clip(sizes * correlation**2 / 20, 0.1, 0.7)
+        weights[rows, strongest, 0] += peak
+        weights[rows, partner, 0] += peak / 2  # the sheets of a type 1 point reach into its chart
         weights /= weights.sum(axis=(1, 2), keepdims=True)
         self.mixture = ChartMixture(weights, means, covariances)
 

@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 from explorer.arrays import Floats, Integers
 from explorer.integral.information import Information
 from explorer.integral.likelihood import Likelihood, moments
-from explorer.integral.logistic import LOGISTIC_SCALE, truncated_logistic
+from explorer.integral.logistic import LOGISTIC_SCALE, logit_logistic, truncated_logistic
 from explorer.integral.triangular import cholesky, solve_lower, solve_upper
 
 _EDGE = 1e-15  # the nearest that a probability comes to 0 or 1
 _MAX_STEPS = 14
 # Truncation brings the true walls back, so these shares of the barrier are taken out of d and x.
-_RELEASED = (0.8, 0.5)
+_RELEASED = (0.8, 0.25)
 
 
 @dataclass(frozen=True)
@@ -81,13 +81,21 @@ class Conditional:
 
         values, offsets = np.empty((2, *uniforms.shape))
         log_density = np.zeros(uniforms.shape[1:]) - np.log(scale).sum(axis=0)
-        for i in reversed(range(2 * k)):
-            if i == k - 1:
-                lows, highs = pivots.limits(values[k:])
-            low, high = (lows[i], highs[i]) if i < k else (_EDGE, 1 - _EDGE)
-            mean = centre[i] - np.einsum("km,krm->rm", regression[i + 1 :, i], offsets[i + 1 :])
-            values[i], log_standard = truncated_logistic(mean, scale[i], low, high, uniforms[i])
-            np.subtract(values[i], gaussian.mode[i], out=offsets[i])
+
+        def mean(i: int) -> Floats:
+            return centre[i] - np.einsum("km,krm->rm", regression[i + 1 :, i], offsets[i + 1 :])
+
+        for i in reversed(range(k, 2 * k)):
+            mode = gaussian.mode[i]
+            values[i], log_standard = logit_logistic(mode, mean(i), scale[i], uniforms[i])
+            offsets[i] = values[i] - mode
+            log_density += log_standard
+        low, high = pivots.limits(values[k:].clip(_EDGE, 1 - _EDGE))
+        for i in reversed(range(k)):
+            values[i], log_standard = truncated_logistic(
+                mean(i), scale[i], low[i], high[i], uniforms[i]
+            )
+            offsets[i] = values[i] - gaussian.mode[i]
             log_density += log_standard
         a, b = self._joined(pivots, values[k:], values[:k])
         return a, b, log_density

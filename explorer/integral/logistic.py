@@ -7,8 +7,25 @@ from explorer.arrays import Floats
 LOGISTIC_SCALE = 0.58  # of the logistic law that best covers a unit Gaussian
 
 
+def logit_logistic(
+    mode: Floats, mean: Floats, scale: Floats, uniform: Floats
+) -> tuple[Floats, Floats]:
+    """A draw inside (0, 1), and the log of its density times `scale`.
+
+    It is logistic in the logit, matched to `mean` and `scale` at `mode`. Near 0 or 1 that gives it
+    the long tail of a rare feature's mean.
+    """
+    level = uniform.astype(np.float32).clip(1e-7, 1 - 1e-7)
+    rest, slope = 1 - level, mode * (1 - mode)
+    shift = (mean - mode + scale * np.log(level / rest)) / slope
+    odds = np.exp(shift.clip(-30, 30)) * (mode / (1 - mode))
+    complement = 1 / (1 + odds)
+    value = odds * complement
+    return value, np.log((level * rest * slope / (value * complement)).astype(np.float32))
+
+
 def truncated_logistic(
-    mean: Floats, scale: Floats, low: Floats | float, high: Floats | float, uniform: Floats
+    mean: Floats, scale: Floats, low: Floats, high: Floats, uniform: Floats
 ) -> tuple[Floats, Floats]:
     """A draw inside (low, high), and the log of its density times `scale`.
 

@@ -1,5 +1,6 @@
-"""Adaptive mixtures of three-dimensional logistic laws: one per sample size, spread over charts.
+"""Adaptive mixtures in three dimensions: one per sample size, spread over the charts.
 
+A component is a linear image of three Student t variables with 4 degrees of freedom.
 The update is that of mixture population Monte Carlo (Cappé et al. 2008), shrunk toward the old
 values. Each chart's last component is wide and fixed, which keeps the weights bounded.
 """
@@ -9,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.arrays import Floats, Integers
-from explorer.integral.logistic import LOGISTIC_SCALE
 from explorer.integral.triangular import cholesky, solve_lower
 
+_STUDENT_SCALE = 0.88  # of the t law with 4 degrees of freedom that best covers a unit Gaussian
 _WIDE_SHARE = 0.04
 _MEMORY = 5  # the old values count as this many draws
 
@@ -41,21 +42,21 @@ class ChartMixture:
         weights[..., :-1] *= (1 - _WIDE_SHARE) / weights[..., :-1].sum(axis=(1, 2), keepdims=True)
         weights[..., -1] = _WIDE_SHARE / charts
         means = self.means[:, rows].reshape(3, -1)
-        spread = 1.05 * LOGISTIC_SCALE * cholesky(self.covariances[:, :, rows].reshape(3, 3, -1))
+        spread = _STUDENT_SCALE * cholesky(self.covariances[:, :, rows].reshape(3, 3, -1))
         whitening = solve_lower(spread, np.eye(3)[:, :, None] + np.zeros_like(spread))
         heights = weights.ravel() / (spread[0, 0] * spread[1, 1] * spread[2, 2])
 
         # Each row's weights sum to 1, so one running sum serves all rows.
         levels = (np.arange(len(rows))[:, None] + uniforms[0]).ravel()
         chosen = np.searchsorted(np.cumsum(weights)[:-1], levels)
-        standard = np.tile(np.log(uniforms[1:] / (1 - uniforms[1:])), len(rows))
+        standard = np.tile(_student_quantile(uniforms[1:]), len(rows))
         points = means.take(chosen, -1) + np.einsum("ijm,jm->im", spread.take(chosen, -1), standard)
 
         siblings = chosen - chosen % components + np.arange(components)[:, None]
         offsets = points[:, None] - means.take(siblings, -1)
         distance = np.einsum("ijcm,jcm->icm", whitening.take(siblings, -1), offsets)
-        tail = np.exp(-np.minimum(np.abs(distance), 60).astype(np.float32))
-        densities = heights[siblings] * (tail / (1 + tail) ** 2).prod(axis=0, dtype=float)
+        falls = (4 + distance**2).prod(axis=0)
+        densities = 12**3 * heights[siblings] / (falls**2 * np.sqrt(falls))
         total = densities.sum(axis=0)
         return MixtureDraws(
             rows,
@@ -88,3 +89,9 @@ class ChartMixture:
         self.means[:, rows] = np.where(moved, mean + centre[..., None], self.means[:, rows])
         self.covariances[:, :, rows] = np.where(moved, covariance, self.covariances[:, :, rows])
         self.weights[rows] = (sums[0, 0] + _MEMORY * self.weights[rows]) / (effective + _MEMORY)
+
+
+def _student_quantile(level: Floats) -> Floats:
+    """With 4 degrees of freedom it has a closed form."""
+    root = 2 * np.sqrt(level * (1 - level))
+    return 2 * np.sign(level - 0.5) * np.sqrt(np.abs(np.cos(np.arccos(root) / 3) / root - 1))

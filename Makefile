@@ -1,0 +1,24 @@
+PYTHON ?= python3
+BIN = .venv/bin
+
+.PHONY: run test lint
+
+run: .venv/runtime
+	$(BIN)/streamlit run app.py
+
+test: .venv/development
+	$(BIN)/pytest
+
+lint: .venv/development
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+.venv/runtime: requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -r requirements.txt
+	touch $@
+
+.venv/development: .venv/runtime tests/requirements.txt
+	$(BIN)/pip install -r tests/requirements.txt
+	touch $@

@@ -1,0 +1,109 @@
+"""What all five pages promise."""
+
+import random
+import re
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from explorer.ui.lesson_steps import STEPS
+from explorer.ui.shell import PAGES
+from tests.browser.driver import PHONE
+
+ADDRESSES = {page: "" if page == "explore" else page for page in PAGES}
+every_page = pytest.mark.parametrize("address", ADDRESSES.values(), ids=list(ADDRESSES))
+
+SIGNATURES = {"PNG": b"\x89PNG", "SVG": b"<svg", "CSV": b",", "HTML": b"<html"}
+TOO_WIDE = """() => [...document.querySelectorAll('[data-testid=stElementContainer]')]
+  .filter((element) => element.getBoundingClientRect().right > innerWidth + 1).length"""
+BLANK_CHARTS = """() => [...document.querySelectorAll('.nb-chart')]
+  .filter((chart) => chart.matches('.nb-outdated') || !chart.plot._fullData.length).length"""
+
+
+@every_page
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_no_serious_fault(visit, address, scheme):
+    app = visit(address, color_scheme=scheme)
+    found = Axe().run(app.page, context="[data-testid=stMain]").response["violations"]
+    serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
+    assert not [(fault["id"], fault["nodes"][0]["html"]) for fault in serious]
+    for chart in app.page.locator(".nb-chart").all():
+        assert len(chart.get_attribute("aria-label")) > 40
+
+
+@every_page
+def test_it_fits_a_phone_and_grows_for_a_projector(visit, address):
+    app = visit(address, viewport=PHONE)
+    assert app.page.evaluate(TOO_WIDE) == 0
+    app.page.set_viewport_size({"width": 1920, "height": 1080})
+    size = "() => parseFloat(getComputedStyle(document.documentElement).fontSize)"
+    assert app.click("Present").page.evaluate(size) > 24
+
+
+@every_page
+def test_a_chart_downloads_in_every_format(visit, address):
+    app = visit(address).click("Export")
+    app.page.get_by_test_id("stPopoverBody").get_by_text("import explorer as ex").wait_for()
+    for kind, signature in SIGNATURES.items():
+        with app.page.expect_download() as download:
+            app.page.get_by_role("button", name=kind).first.click()
+        assert signature in Path(download.value.path()).read_bytes()[:400]
+
+
+@every_page
+def test_hasty_random_input_breaks_nothing_and_the_link_restores_it(visit, address):
+    app, rng = visit(address), random.Random(address)
+    controls = app.page.locator('[class*="st-key-page-"]').locator(
+        "input[type=range]:enabled, [data-press]:not([data-press=start]), [role=radio]"
+    )
+    for _ in range(4):
+        for _ in range(4):  # without waiting for the page
+            controls.evaluate_all(
+                "(all, at) => all[Math.floor(at * all.length)]?.focus()", rng.random()
+            )
+            app.page.keyboard.press(rng.choice(["Home", "End", "PageUp", "Enter"]))
+        assert not re.search(r"\b(nan|NaN|inf|None)\b|failed", app.settle().text())
+        assert app.page.evaluate(BLANK_CHARTS) == 0
+    link = app.page.url
+    app.page.reload()
+    assert "Ignored" not in app.settle().text() and app.page.url == link
+
+
+def test_back_forward_and_other_pages_lose_nothing(visit):
+    app = visit().type("a3", 0.9).type("t", 0)
+    app.page.go_back()
+    assert "Theorem 4a" in app.settle().text()
+    app.page.go_forward()
+    assert "Theorem 4c" in app.settle().text()
+    app.click("Model selection").click("As printed").click("Explore")
+    assert "one class is empty" in app.text()
+    assert "do not tie" in app.click("Model selection").text()
+
+
+def test_the_keyboard_alone_moves_a_slider_and_turns_the_picture(visit):
+    app = visit()
+    while app.page.evaluate("document.activeElement.dataset.name") != "a3":
+        app.page.keyboard.press("Tab")
+    app.page.keyboard.press("ArrowRight")
+    assert "Theorem 4a" in app.settle().text()
+    chart = app.page.locator('[data-key="zero-set"]')
+    eye = "chart => chart.plot.layout.scene.camera.eye.x"
+    before = chart.evaluate(eye)
+    chart.press("ArrowLeft")
+    assert app.settle() and chart.evaluate(eye) != pytest.approx(before)
+
+
+def test_the_lesson_runs_through_every_page(visit):
+    app = visit().click("Start the lesson")
+    for step in STEPS.values():
+        assert step.title in app.text() and f"step={step.name}" in app.page.url
+        assert "Yes." in app.click(step.options[step.answer - 1]).text()
+        onward = app.page.locator(".st-key-next-step button").first
+        app.click(onward.inner_text() if onward.count() else "Finish")
+    assert "step=" not in app.page.url
+    assert {step.page for step in STEPS.values()} == PAGES.keys()
+
+
+def test_a_step_has_a_short_link_of_its_own(visit):
+    assert "Theorem 4e" in visit("?step=crossings").text()

@@ -1,0 +1,123 @@
+from pathlib import Path
+
+import pytest
+
+import explorer as ex
+from tests.browser.driver import LAPTOP
+
+NEAR_TYPE_1 = "?a=0.8,0.7,0.51&b=0.2,0.3,0.5&t=0.3"
+CAMERA = "(chart) => chart.plot._fullLayout.scene._scene.getCamera().eye"
+
+
+def centre_of(locator, across=0.5, down=0.5):
+    box = locator.bounding_box()
+    return box["x"] + across * box["width"], box["y"] + down * box["height"]
+
+
+def test_it_opens_on_figure_6a_without_scrolling(visit):
+    app = visit()
+    assert "Theorem 4b" in app.text() and "5/2 ln N" in app.text()
+    assert app.page.get_by_test_id("stMain").evaluate("e => e.scrollHeight") <= LAPTOP["height"]
+    expected = ex.evidence(ex.NaiveBayes([0.1, 0.2, 0.5], [0.3, 0.4, 0.5], 0.6)).excess
+    assert app.traces("evidence")["Computed"]["y"] == pytest.approx(expected)
+    assert {"Domain", "True point"} <= app.traces("zero-set").keys()
+
+
+def test_the_page_follows_a_drag_and_keeps_the_camera(visit):
+    app = visit()
+    mouse, chart = app.page.mouse, app.page.locator('[data-key="zero-set"]')
+    start = chart.evaluate(CAMERA)
+    mouse.move(*centre_of(chart, 0.3))
+    mouse.down()
+    mouse.move(*centre_of(chart, 0.6), steps=4)
+    mouse.up()
+    turned = app.settle() and chart.evaluate(CAMERA)
+    assert turned != start
+
+    mouse.move(*centre_of(app.slider("a3")))
+    mouse.down()
+    mouse.move(*centre_of(app.slider("a3"), 0.9), steps=8)
+    assert "Theorem 4a" in app.settle().text()
+    assert "Computed (draft)" in app.traces("evidence") and "a=" not in app.page.url
+    mouse.up()
+    assert "Computed" in app.settle().traces("evidence") and "a=" in app.page.url
+    assert chart.evaluate(CAMERA) == pytest.approx(turned, abs=0.05)
+    assert "Theorem 4b" in app.click("Make a₃ equal to b₃").text()
+
+
+def test_presets_links_and_prior_reach_their_cases(visit):
+    app = visit()
+    assert "Theorem 4e" in app.choose("Preset", "n = 2: a ln ln N term").text()
+    assert "+ 2 ln ln N" in app.text()
+    app.choose("Preset", "Figure 5: type 2")
+    assert "contributes − 9/4 ln N" in app.page.locator('[data-key="zero-set"]').evaluate(
+        "chart => chart.plot.layout.scene.annotations[1].hovertext"
+    )
+    app.page.get_by_text("Advanced").click()
+    assert "no constant is derived" in app.settle().type("prior", 4).text()
+    for feature, expected in ((3, "Theorem 5e"), (2, "Theorem 5f"), (1, "nothing to draw")):
+        app.page.get_by_role("button", name=f"link to X{feature}").press("Enter")
+        assert expected in app.settle().text()
+
+
+def test_an_empty_cell_is_named_and_the_curve_is_still_drawn(visit):
+    app = visit().type("a1", 0).type("b2", "0,0")
+    assert "A2 fails" in app.text() and "pattern 110" in app.text()
+    assert app.traces("evidence").keys() >= {"Computed", "BIC"}
+
+
+def test_a_bad_entry_is_explained_and_kept(visit):
+    app = visit().type("t", "1.5")
+    assert "t must be a number from 0 to 1, not 1.5" in app.text()
+    assert app.page.get_by_label("t, typed").input_value() == "1.5"
+
+
+def test_a_mangled_link_is_shown_as_text_on_a_working_page(visit):
+    app = visit("?t=<img src=x>**b**&a=0.8,0.7,0.9&v=9&step=none")
+    assert "Ignored t=<img src=x>**b**" in app.text() and "v=9" in app.text()
+    assert "Theorem 4a" in app.text()
+
+
+def test_the_approach_story(visit):
+    app = visit(NEAR_TYPE_1 + "&size=1000").click("Approach")
+    assert (
+        "Regular, so 7/2 in the limit; at N = 1,000 it acts like 2.5, as type 1 does" in app.text()
+    )
+    assert len({round(s, 1) for s in app.traces("zero-set")["Posterior"]["x"]}) > 10
+    app.type("size", "1e9")
+    assert {round(s, 1) for s in app.traces("zero-set")["Posterior"]["x"]} == {-0.4, 0.4}
+    assert "acts like 3.5" in app.text()
+
+    app.click("Map")
+    app.page.mouse.click(*centre_of(app.page.locator('[data-key="map"]'), 0.4, 0.55))
+    assert "left=" in app.settle().page.url and "size=1000000000" not in app.page.url
+    assert "Theorem 4b" in app.click("Play or stop").text() and "left=0" in app.page.url
+
+
+def test_a_singular_truth_is_offered_a_regular_start(visit):
+    assert "Theorem 4a" in visit("?tab=approach").click("Start from a regular point").text()
+
+
+def test_the_figure_4_story(visit):
+    app = visit("selection")
+    assert "The fits tie at b₄ = 0.85502445" in app.text() and "prefers M1" in app.text()
+    assert "BIC picks M1 (wrong)" in app.type("size", "1e8").text()
+    assert "do not tie" in app.click("As printed").text() and "prefers M1" in app.text()
+
+    app.click("Figure 4, exact tie").type("a1", 0.7).type("size", "1e12")
+    shared = visit(app.page.url.removeprefix(app.url))
+    assert shared.traces("factor") == app.traces("factor") and "prefers M2" in shared.text()
+    assert "No value of b₄" in shared.click("M2: link to X4").text()
+    assert "the scores disagree" in shared.click("Map").traces("scores")
+
+
+def test_the_offline_page_draws_without_a_network(visit, tmp_path):
+    app = visit().click("Export")
+    with app.page.expect_download() as download:
+        app.page.get_by_role("button", name="HTML").last.click()
+    saved = Path(tmp_path, "chart.html")
+    download.value.save_as(saved)
+    app.page.context.set_offline(True)
+    app.page.goto(saved.as_uri())
+    app.page.get_by_text("Singularity-adjusted").wait_for()
+    assert not app.faults
