@@ -50,7 +50,7 @@ class Visitor:
             self.received_bytes += len(data)
             reply = ForwardMsg.FromString(data)
             element = reply.delta.new_element
-            assert not element.HasField("exception") and "nb-error" not in element.html.body
+            assert not element.HasField("exception") and 'role="alert"' not in element.html.body
             if element.bidi_component.id.endswith("pulse"):
                 self.pulse, state = (
                     element.bidi_component.id,

@@ -9,6 +9,7 @@ from explorer.arrays import Floats
 from explorer.figures.chart import Chart, Trace
 from explorer.figures.notation import indexed, score_terms
 from explorer.figures.palette import ADJUSTED, COMPUTED, GREY, INK, TRUE_POINT, translucent
+from explorer.figures.space import segments, trace_at
 from explorer.naive_bayes.model import NaiveBayes
 from explorer.naive_bayes.zero_set import Piece, landmarks, s_grid, true_point, u_range, zero_set
 
@@ -38,8 +39,7 @@ class Projection:
         return np.array([s, *u[list(self.shown)]])
 
     def trace(self, points: Floats, **style: Any) -> Trace:
-        kind = "scatter3d" if len(points) == 3 else "scatter"
-        return {"type": kind, **dict(zip("xyz", points.reshape(len(points), -1))), **style}
+        return trace_at(points.reshape(len(points), -1), **style)
 
 
 def zero_set_chart(
@@ -184,10 +184,8 @@ def _rim(grid: Floats) -> Floats:
 
 
 def _lines(view: Projection, paths: list[Floats], name: str, colour: str, width: float) -> Trace:
-    gap = np.full((len(paths[0]), 1), np.nan)
-    points = np.hstack([part for path in paths for part in (path, gap)])
     line = {"color": colour, "width": width}
-    return view.trace(points, mode="lines", line=line, name=name, hoverinfo="skip")
+    return view.trace(segments(paths), mode="lines", line=line, name=name, hoverinfo="skip")
 
 
 def _layout(axes: list[str], labels: list[Trace]) -> dict[str, Any]:

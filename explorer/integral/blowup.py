@@ -52,7 +52,7 @@ class BlowUp:
         self.units[strongest, rows] /= 1.5
         self.depth = self._depth(between, sigma) if in_model else np.full(x.shape, FULL_DEPTH)
 
-        self.conditionals = [Conditional(likelihood, p) for p in range(n)]
+        self.conditional = Conditional(likelihood)
         best = np.concatenate([a, b, [t]])
         means, covariances = first_guess(likelihood, sizes, best, x, level, self.depth)
         weights = np.tile(np.array([0.1, 0.35, 0.35, 0.2, 0]) / n, (len(sizes), n, 1))
@@ -74,17 +74,16 @@ class BlowUp:
         repeats = 2 if n <= 4 else 4
         strata = rng.permuted(np.tile(np.arange(repeats) / repeats, (2 * n - 2, 1)), axis=1)
         inner = (uniforms[4:, None] + strata[..., None]) % 1
-        piece = max(64, 2**16 // n**2)
-        for p, conditional in enumerate(self.conditionals):
-            in_chart = np.flatnonzero(drawn.charts == p)
-            ratios = np.delete(self.units / self.units[p], p, axis=0)
-            for start in range(0, len(in_chart), piece):
-                slots = in_chart[start : start + piece]
-                row = rows[slots // count]
-                reach = gap[slots] * ratios.take(row, axis=1)
-                pivots = Pivots(a[slots], b[slots], t[slots], reach, self.sizes[row])
-                all_a, all_b, given = conditional.draw(pivots, inner.take(slots % count, -1))
-                yield Draws(slots, all_a, all_b, pivots.t, log_density[slots] + given)
+        piece = max(64, 2**17 // n**2)
+        charts = drawn.charts.ravel()
+        ratios = (self.units[self.conditional.others] / self.units).reshape(n - 1, self.units.size)
+        by_chart = np.argsort(charts.astype(np.int8), kind="stable")
+        for slots in np.array_split(by_chart, -(-len(charts) // piece)):
+            chart, row = charts[slots], rows[slots // count]
+            reach = gap[slots] * ratios.take(chart * len(self.sizes) + row, axis=1)
+            pivots = Pivots(chart, a[slots], b[slots], t[slots], reach, self.sizes[row])
+            all_a, all_b, given = self.conditional.draw(pivots, inner.take(slots % count, -1))
+            yield Draws(slots, all_a, all_b, pivots.t, log_density[slots] + given)
 
     def adapt(self, weights: Floats) -> None:
         self.mixture.adapt(self._drawn, weights)

@@ -6,6 +6,7 @@ the likelihood is flat, or falls linearly from a wall. The draws then meet the w
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,9 +15,9 @@ from explorer.arrays import Floats, Integers
 from explorer.integral.information import Information
 from explorer.integral.likelihood import Likelihood, moments
 from explorer.integral.logistic import LOGISTIC_SCALE, logit_logistic, truncated_logistic
+from explorer.integral.pivot import EDGE
 from explorer.integral.triangular import cholesky, solve_lower, solve_upper
 
-_EDGE = 1e-15  # the nearest that a probability comes to 0 or 1
 _MAX_STEPS = 14
 # Truncation brings the true walls back, so these shares of the barrier are taken out of d and x.
 _RELEASED = (0.8, 0.25)
@@ -24,11 +25,12 @@ _RELEASED = (0.8, 0.25)
 
 @dataclass(frozen=True)
 class Pivots:
-    """M values of t and of the pivot's a and b, each at its own sample size.
+    """M values of t and of the pivot's a and b, each at its own size, in order of feature.
 
     `reach` is (n − 1, M): in the pivot's chart, the other features have |a − b| ≤ reach.
     """
 
+    feature: Integers
     a: Floats
     b: Floats
     t: Floats
@@ -37,6 +39,26 @@ class Pivots:
 
     def __getitem__(self, which: Integers) -> "Pivots":
         return Pivots(*(value.take(which, axis=-1) for value in vars(self).values()))
+
+    def charts(self) -> list[tuple[int, slice]]:
+        """Each pivot that occurs, with the slice of its points."""
+        edges = np.searchsorted(self.feature, np.arange(len(self.reach) + 2)).tolist()
+        return [(p, slice(*ends)) for p, ends in enumerate(pairwise(edges)) if ends[0] < ends[1]]
+
+    def means(self, x: Floats, d: Floats) -> Floats:
+        """The a and b of the other features, stacked."""
+        means = np.empty((2, *x.shape))
+        np.add(np.subtract(x, self.t * d, out=means[1]), d, out=means[0])
+        return means.clip(EDGE, 1 - EDGE, out=means)
+
+    def joined(self, means: Floats) -> Floats:
+        """Those with the pivot's own a and b put in their place."""
+        both = np.empty((2, means.shape[1] + 1, *means.shape[2:]))
+        for p, part in self.charts():
+            both[:, :p, ..., part] = means[:, :p, ..., part]
+            both[0, p, ..., part], both[1, p, ..., part] = self.a[part], self.b[part]
+            both[:, p + 1 :, ..., part] = means[:, p:, ..., part]
+        return both
 
     def limits(self, x: Floats) -> tuple[Floats, Floats]:
         """The range of d inside Eq. 23 and the chart, for x of shape (n − 1, …, M)."""
@@ -60,14 +82,15 @@ class _Gaussian:
 
 
 class Conditional:
-    """Draws the features other than `pivot`."""
+    """Draws the features other than the pivot."""
 
-    def __init__(self, likelihood: Likelihood, pivot: int) -> None:
-        self.pivot = pivot
+    def __init__(self, likelihood: Likelihood) -> None:
         self.means, covariance = moments(likelihood)
-        self.others = np.delete(np.arange(len(self.means)), pivot)
-        self.covariances = covariance[self.others, pivot, None]
-        self.information = Information(likelihood, likelihood.patterns[:, self.others])
+        features = np.arange(len(self.means))
+        # Column p lists the features other than p, and their covariances with it.
+        self.others = features[:-1, None] + (features[:-1, None] >= features)
+        self.covariances = covariance[self.others, features]
+        self.information = Information(likelihood, likelihood.patterns)
 
     def draw(self, pivots: Pivots, uniforms: Floats) -> tuple[Floats, Floats, Floats]:
         """Turn (2n − 2, R, M) uniforms into a, b and their log density, a coordinate at a time."""
@@ -90,23 +113,15 @@ class Conditional:
             values[i], log_standard = logit_logistic(mode, mean(i), scale[i], uniforms[i])
             offsets[i] = values[i] - mode
             log_density += log_standard
-        low, high = pivots.limits(values[k:].clip(_EDGE, 1 - _EDGE))
+        low, high = pivots.limits(values[k:].clip(EDGE, 1 - EDGE))
         for i in reversed(range(k)):
             values[i], log_standard = truncated_logistic(
                 mean(i), scale[i], low[i], high[i], uniforms[i]
             )
             offsets[i] = values[i] - gaussian.mode[i]
             log_density += log_standard
-        a, b = self._joined(pivots, values[k:], values[:k])
+        a, b = pivots.joined(pivots.means(values[k:], values[:k]))
         return a, b, log_density
-
-    def _joined(self, pivots: Pivots, x: Floats, d: Floats) -> Floats:
-        """The a and b of all n features, stacked."""
-        both = np.empty((2, len(x) + 1, *x.shape[1:]))
-        b = x - pivots.t * d
-        both[0, self.others], both[1, self.others] = b + d, b
-        both[0, self.pivot], both[1, self.pivot] = pivots.a, pivots.b
-        return both.clip(_EDGE, 1 - _EDGE, out=both)
 
     def _fit(self, pivots: Pivots) -> _Gaussian:
         gaussian, unsettled = self._step(pivots, self._start(pivots))
@@ -123,10 +138,13 @@ class Conditional:
     def _start(self, pivots: Pivots) -> Floats:
         """(d, x) from Cov(X_p, X_j) = t(1 − t)·d_p·d_j, shrunk toward the middle of the range."""
         size, t, gap = pivots.size, pivots.t, pivots.a - pivots.b
-        smoothed = (size * self.means[:, None] + 2) / (size + 4)
-        x, own = smoothed[self.others], smoothed[self.pivot]
+        covariances = self.covariances.take(pivots.feature, axis=1)
+        x, own = (
+            (size * means.take(pivots.feature, axis=-1) + 2) / (size + 4)
+            for means in (self.means[self.others], self.means)
+        )
         variance, own_variance = x * (1 - x), own * (1 - own)
-        follow = self.covariances * ((pivots.b + t * gap - own) / own_variance * size / (size + 4))
+        follow = covariances * ((pivots.b + t * gap - own) / own_variance * size / (size + 4))
         x += follow.clip(-0.7 * variance, 0.7 * variance)
         low, high = pivots.limits(x)
         lever = t * (1 - t) * gap
@@ -134,7 +152,7 @@ class Conditional:
         strength = size * lever / (own_variance * variance + 1 / size)
         flat = 8 / (high - low) ** 2
         precision = strength * lever + flat
-        d = (strength * self.covariances + flat * (low + high) / 2) / precision
+        d = (strength * covariances + flat * (low + high) / 2) / precision
         margin = 0.7 / np.sqrt(precision)
         return np.concatenate([d.clip(low + margin, high - margin), x])
 
@@ -142,10 +160,10 @@ class Conditional:
         """One Gauss–Newton step on N·K + barrier, and which points need another."""
         k, size, t, rest = len(self.others), pivots.size, pivots.t, 1 - pivots.t
         d = point[:k]
-        both = self._joined(pivots, point[k:], d)
-        means = both[:, self.others]
+        means = pivots.means(point[k:], d)
+        groups = [(part, self.others[:, p]) for p, part in pivots.charts()]
         (score_a, score_b), (aa, ab, bb), divergence = self.information.at(
-            both[0], both[1], t, means
+            pivots.joined(means), t, means, groups
         )
 
         # Reciprocal distances to the lower and upper walls of a, b and d.

@@ -4,48 +4,62 @@ The score of a_j at a pattern y is P(c1 | y)·(y_j − a_j) / (a_j(1 − a_j)), 
 So all the sums over patterns are moments of y, and matrix products give them.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from explorer.arrays import Floats, Integers
 from explorer.integral.likelihood import Likelihood, cache_sized
 
-_CLASS_PAIRS = ((0, 0), (0, 1), (1, 1))
+# The two classes of the aa, ab and bb blocks.
+_ROW_CLASS, _COLUMN_CLASS = [0, 0, 1], [0, 1, 1]
 
 
 class Information:
-    """For the a and b of k features, whose answers are the columns of the (P, k) `answers`."""
+    """For the a and b of the features whose answers are the columns of `answers`."""
 
     def __init__(self, likelihood: Likelihood, answers: Integers) -> None:
         self._likelihood = likelihood
-        k = answers.shape[1]
+        n = answers.shape[1]
         basis = np.stack([answers.T == 1, answers.T >= 0])
-        products = (basis[:, None, :, None] & basis[:, None]).reshape(4 * k * k, len(answers))
+        products = (basis[:, None, :, None] & basis[:, None]).reshape(4 * n * n, -1)
         # Without missing answers, most of these products are the same.
         found: dict[bytes, int] = {}
         packed = np.packbits(products, axis=1)
-        index = np.array([found.setdefault(row.tobytes(), len(found)) for row in packed], int)
-        self._index = index.reshape(2, 2, k, k)
+        index = np.array([found.setdefault(row.tobytes(), len(found)) for row in packed])
+        self._index = index.reshape(2, 2, n, n)
         self._seconds = products[np.unique(index, return_index=True)[1]] * likelihood.shares
-        self._firsts = basis.reshape(2 * k, len(answers)) * likelihood.shares
+        self._firsts = basis.reshape(2 * n, -1) * likelihood.shares
 
-    def at(self, a: Floats, b: Floats, t: Floats, means: Floats) -> tuple[Floats, Floats, Floats]:
+    def at(
+        self, both: Floats, t: Floats, means: Floats, groups: Sequence[tuple[slice, Integers]]
+    ) -> tuple[Floats, Floats, Floats]:
         """Σ Y·score as (2, k, M); the aa, ab and bb blocks of Σ Y·score·scoreᵀ; and K.
 
-        `means` holds the k features' own a and b, as (2, k, M).
+        `both` stacks all of a and b. Each group names the k columns wanted for a slice of the
+        points, and `means` holds those columns' own a and b.
         """
         _, k, count = means.shape
-        firsts, seconds = np.empty((2, 2 * k, count)), np.empty((3, len(self._seconds), count))
+        firsts = np.empty((2, len(self._firsts), count))
+        seconds = np.empty((3, len(self._seconds), count))
         divergence = np.empty(count)
         for part in cache_sized(self._likelihood, count):
-            classes, divergence[part] = self._likelihood.classify(a[:, part], b[:, part], t[part])
+            classes, divergence[part] = self._likelihood.classify(
+                both[0, :, part], both[1, :, part], t[part]
+            )
             firsts[..., part] = self._firsts @ classes
-            for second, (c, e) in zip(seconds, _CLASS_PAIRS):
-                second[:, part] = self._seconds @ (classes[c] * classes[e])
+            for second, row, column in zip(seconds, _ROW_CLASS, _COLUMN_CLASS):
+                second[:, part] = self._seconds @ (classes[row] * classes[column])
+
+        single, paired = np.empty((2, 2, k, count)), np.empty((3, 2, 2, k, k, count))
+        for part, columns in groups:
+            single[..., part] = firsts.reshape(2, 2, -1, count)[:, :, columns, part]
+            paired[..., part] = seconds[:, self._index[..., columns[:, None], columns], part]
 
         inverse = 1 / (means * (1 - means))
         blocks = np.empty((3, k, k, count))
-        for block, second, (c, e) in zip(blocks, seconds, _CLASS_PAIRS):
-            half = second[self._index[:, 0]] - means[e] * second[self._index[:, 1]]
-            np.multiply(half[0] - means[c, :, None] * half[1], inverse[e], out=block)
-            block *= inverse[c, :, None]
-        return (firsts[:, :k] - means * firsts[:, k:]) * inverse, blocks, divergence
+        for block, moments, row, column in zip(blocks, paired, _ROW_CLASS, _COLUMN_CLASS):
+            half = moments[:, 0] - means[column] * moments[:, 1]
+            np.multiply(half[0] - means[row, :, None] * half[1], inverse[column], out=block)
+            block *= inverse[row, :, None]
+        return (single[:, 0] - means * single[:, 1]) * inverse, blocks, divergence

@@ -19,6 +19,7 @@ from explorer.integral.triangular import cholesky, solve_lower
 
 # L stops here unless more is known. The prior has less than e⁻⁵⁰ of its mass beyond.
 FULL_DEPTH = 200.0
+EDGE = 1e-15  # the nearest that a probability comes to 0 or 1
 
 
 def pivot_parameters(
@@ -36,7 +37,7 @@ def pivot_parameters(
     above, below = rest[0] * rise, x * fall
     gap = above + below
     jacobian = above * below / gap * length * depth * (shares * rest).prod(axis=0)
-    high, low = x + above, x - below
+    high, low = np.clip([x + above, x - below], EDGE, 1 - EDGE)
     smaller = below < above
     t = np.minimum(above, below) / gap
     return np.where(smaller, high, low), np.where(smaller, low, high), t, gap, jacobian
@@ -82,7 +83,10 @@ def _laplace(likelihood: Likelihood, sizes: Floats, best: Floats) -> tuple[Float
     for _ in range(2):
         point = np.clip(best[:, None], inset, 1 - inset)
         a, b, t = point[:n], point[n:-1], point[-1]
-        scores, (aa, ab, bb), _ = information.at(a, b, t, np.array([[*a, t], [*b, 1 - t]]))
+        means = np.array([[*a, t], [*b, 1 - t]])
+        scores, (aa, ab, bb), _ = information.at(
+            means[:, :n], t, means, [(slice(None), np.arange(n + 1))]
+        )
         blocks = np.concatenate([np.hstack([aa, ab]), np.hstack([ab.swapaxes(0, 1), bb])])
         precision = sizes * np.einsum("jl,ilm->ijm", chain, np.tensordot(chain, blocks, 1))
         diagonal = np.einsum("iim->im", precision)

@@ -13,7 +13,7 @@ from explorer.naive_bayes.model import NaiveBayes
 from explorer.naive_bayes.sheet import Sheet
 from explorer.naive_bayes.theorems import theorem_case
 
-_GRID = 22
+_GRID = 19
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def u_range(x: float, s: Floats) -> tuple[Floats, Floats]:
     return -np.minimum(down[0], up[1]), np.minimum(up[0], down[1])
 
 
-def s_grid(means: Floats, count: int = _GRID + 1) -> Floats:
+def s_grid(means: Floats, count: int = 21) -> Floats:
     """Values of s from −1 to 1, with those where the walls of these features have corners."""
     return np.unique([*np.linspace(-1, 1, count), *(2 * means - 1), *(1 - 2 * means)])
 

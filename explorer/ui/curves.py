@@ -1,6 +1,6 @@
 """Evidence curves for a page: drafts during a drag, and the full precision after it."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from explorer.integral.curve import evidence
 from explorer.integral.record import SIZES, Evidence
@@ -19,7 +19,9 @@ def curves(
     truth: NaiveBayes, size: float, models: Sequence[tuple[int, ...]], prior: float = 1.0
 ) -> tuple[list[Evidence], bool]:
     """Each model's curve through `size` (none while any is pending), and whether it is a draft."""
-    calls = [(truth, tuple(sorted({*SIZES, size})), links, 0, prior) for links in models]
+    calls: list[tuple[Hashable, ...]] = [
+        (truth, tuple(sorted({*SIZES, size})), links, 0, prior) for links in models
+    ]
     most = max(map(len, models))
     draft = session().dragging and not all(is_known(evidence, *call) for call in calls)
     if draft and most > _DRAFT_LINKS:

@@ -53,7 +53,7 @@ class State(LinkedState):
     `leaves` are the places in `tree.leaves` of the set whose cumulant is shown.
     """
 
-    tree: MarkovTree = setting(cut_edge(_QUARTET, "4"), _TREE)  # noqa: RUF009
+    tree: MarkovTree = setting(cut_edge(_QUARTET, "4"), _TREE)
     restore: tuple[Fraction, ...] = setting((), _ETAS)
     tab: str = setting("structure", one_of(TABS))
     leaves: tuple[int, ...] | None = setting(None, features(2, MAX_LEAVES, MAX_LEAVES))
