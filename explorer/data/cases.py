@@ -1,6 +1,6 @@
 """A fit set against the patterns and rows that it came from."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -27,21 +27,24 @@ class Cells:
     observed: Integers
     expected: Floats
     deviance: float  # G² = 2 Σ observed · ln(observed / expected)
-    omitted: int = 0  # rare patterns that are not listed, though the deviance counts them
+    of_pairs: bool = False  # the cells are pairs of features, with the cases that gave 1 to both
 
 
 def fit_with_cells(table: Table) -> tuple[Fit, Cells]:
-    """The two-class fit, and as many of its most frequent patterns as a chart can hold."""
+    """The two-class fit and its cells: pairs of features, where patterns are too many to judge."""
     best = best_fit(table)
     cells = observed_and_expected(table, best)
-    kept = np.sort(np.argsort(-cells.observed, kind="stable")[:_MOST_CELLS])
-    return best, replace(
-        cells,
-        patterns=tuple(cells.patterns[i] for i in kept),
-        observed=cells.observed[kept],
-        expected=cells.expected[kept],
-        omitted=len(cells.patterns) - len(kept),
+    if table.n <= _ALL_CELLS_UP_TO and len(cells.patterns) <= _MOST_CELLS:
+        return best, cells
+    ones, answered = table.patterns == 1, table.patterns != MISSING
+    both_one, both_answered = (
+        (has.T * table.counts.astype(float)) @ has for has in (ones, answered)
     )
+    chance = best.t * np.outer(best.a, best.a) + (1 - best.t) * np.outer(best.b, best.b)
+    pairs = np.triu_indices(table.n, 1)
+    names = tuple(f"{table.features[i]} and {table.features[j]}" for i, j in zip(*pairs))
+    observed, expected = both_one[pairs].astype(int), (both_answered * chance)[pairs]
+    return best, Cells(names, observed, expected, cells.deviance, of_pairs=True)
 
 
 def observed_and_expected(table: Table, fit: Fit) -> Cells:

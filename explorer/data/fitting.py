@@ -15,7 +15,7 @@ from explorer.naive_bayes import model, theorems
 
 SAME_VALUE = 1e-3  # log-likelihoods this close count as one maximum
 _COINCIDING = 0.01
-_CONVINCING = 4  # starts at the best value
+_CONVINCING = 0.1  # the share of starts at the best value
 _RESTARTS = 2
 
 
@@ -23,7 +23,6 @@ _RESTARTS = 2
 class Flag:
     kind: Literal["border", "coinciding", "empty class", "empty cells", "unidentified", "one start"]
     message: str
-    features: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -90,7 +89,7 @@ def maxima(table: Table, starts: int | None = None) -> tuple[Floats, Floats]:
     affordable = np.clip(min(1e10 // work, 1.5e6 // len(design)), 8, 96 if table.n <= 10 else 256)
     number = starts or int(affordable)
     peaks, values = climb(design, counts[0], starting_points(design, counts, number)[0])
-    if starts is None and (values > values.max() - SAME_VALUE).sum() < _CONVINCING:
+    if starts is None and (values > values.max() - SAME_VALUE).mean() < _CONVINCING:
         # Few starts agree, so higher peaks may lie near the best. A find replaces the worst.
         rng = np.random.default_rng(0)
         for _ in range(_RESTARTS):
@@ -105,10 +104,10 @@ def _flags(
     table: Table, links: tuple[int, ...], a: Floats, b: Floats, t: float, lone: bool
 ) -> tuple[Flag, ...]:
     flags = []
-    if border := tuple(np.flatnonzero((a % 1 == 0) | (b % 1 == 0)).tolist()):
+    if border := np.flatnonzero((a % 1 == 0) | (b % 1 == 0)).tolist():
         names = ", ".join(table.features[i] for i in border)
         message = f"A probability is estimated at 0 or 1 for {names}: the fit is on the border."
-        flags.append(Flag("border", message, border))
+        flags.append(Flag("border", message))
     if links and np.abs(a - b).max() < _COINCIDING:
         message = f"The classes coincide: no probability differs by as much as {_COINCIDING}."
         flags.append(Flag("coinciding", message))
@@ -121,8 +120,9 @@ def _flags(
     if lone:
         flags.append(Flag("one start", "Only one start reached this fit, so a better may exist."))
     if empty := 2**table.n - int((table.patterns >= 0).all(axis=1).sum()):
+        number = f"{empty:,} of the {2**table.n:,}" if table.n <= 24 else "Most"
         message = (
-            f"{empty:,} of the {2**table.n:,} complete patterns were never observed, "
+            f"{number} complete patterns were never observed, "
             "while the theorems assume that every cell is positive (A2)."
         )
         flags.append(Flag("empty cells", message))

@@ -87,7 +87,9 @@ def rank_structures(table: Table, seed: int = 0) -> Iterator[Progress | Ranking]
     ]
     exhaustive = table.n <= EXHAUSTIVE_UP_TO
     everything = f"all {len(entries):,} link structures"
-    if not exhaustive:
+    if table.n == 1:
+        everything = "the only structure that one feature allows"
+    elif not exhaustive:
         everything = f"the {len(entries):,} link structures that a stepwise search visited"
     support = _support(table.n, entries, np.array([e.probability for e in entries]), everything)
     ranking = Ranking(table.features, tuple(entries), exhaustive, support)

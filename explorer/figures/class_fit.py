@@ -33,7 +33,10 @@ def profile_chart(features: Sequence[str], fit: Fit) -> Chart:
     ]
     layout = {
         "xaxis": feature_axis(features),
-        "yaxis": {"title": {"text": "P(answer = 1 | class)"}, "range": [-0.04, 1.04]},
+        "yaxis": {
+            "title": {"text": "P(answer = 1 | class)", "standoff": 8},
+            "range": [-0.04, 1.04],
+        },
         "showlegend": True,
     }
     widest = int(np.abs(np.subtract(fit.a, fit.b)).argmax())
@@ -49,7 +52,7 @@ def profile_chart(features: Sequence[str], fit: Fit) -> Chart:
 def counts_chart(cells: Cells) -> Chart:
     """On square-root axes a Poisson count has a standard deviation of about ½ at any size."""
     x, y = np.sqrt(cells.expected), np.sqrt(cells.observed)
-    top = 1.06 * max(x.max(), y.max())
+    top = 1.06 * max(x.max(), y.max(), 1)
     band: Trace = {"x": [0, top, top, 0], "y": [1, top + 1, top - 1, -1], "fill": "toself"}
     band |= {"mode": "none", "fillcolor": translucent(GREY, 0.16), "hoverinfo": "skip"}
     equal: Trace = {"x": [0, top], "y": [0, top], "mode": "lines", "line": LINES["guide"]}
@@ -57,27 +60,34 @@ def counts_chart(cells: Cells) -> Chart:
         f"{pattern}: {observed:,} observed, {magnitude(expected)} expected"
         for pattern, observed, expected in zip(cells.patterns, cells.observed, cells.expected)
     ]
-    dots: Trace = {"x": x, "y": y, "text": text, "mode": "markers", "cliponaxis": False}
+    dots: Trace = {
+        "x": x,
+        "y": y,
+        "text": list(map(plotted, text)),
+        "mode": "markers",
+        "cliponaxis": False,
+    }
     dots["marker"] = {"color": translucent(GREY, 0.8), "size": 8}
+    meaning = "Two features, both 1" if cells.of_pairs else "A pattern of answers"
     traces = [
-        band | {"name": "± 2 standard deviations"},
+        band | {"name": "± 2 Poisson s.d."},
         equal | {"showlegend": False, "hoverinfo": "skip"},
-        dots | {"name": "A pattern of answers", "hovertemplate": "%{text}<extra></extra>"},
+        dots | {"name": meaning, "hovertemplate": "%{text}<extra></extra>"},
     ]
     counts = _round_counts(top)
     axis: dict[str, Any] = {"tickvals": np.sqrt(counts), "ticktext": list(map(magnitude, counts))}
     axis["range"] = [-0.02 * top, top]
     layout = {
         "xaxis": axis | {"title": {"text": "expected (square-root scale)", "standoff": 6}},
-        "yaxis": axis | {"title": {"text": "observed"}},
+        "yaxis": axis | {"title": {"text": "observed", "standoff": 8}},
         "hovermode": "closest",
         "showlegend": True,
     }
-    alt = f"The largest departure is the pattern {text[np.abs(y - x).argmax()]}."
+    alt = f"The largest departure is {text[np.abs(y - x).argmax()]}."
     # The x keeps a spreadsheet from reading 0011 as the number 11.
-    names = [f"x{pattern}" for pattern in cells.patterns]
+    names = cells.patterns if cells.of_pairs else [f"x{pattern}" for pattern in cells.patterns]
     columns: dict[str, Any] = {
-        "pattern": names,
+        "pair" if cells.of_pairs else "pattern": names,
         "observed": cells.observed,
         "expected": cells.expected,
     }

@@ -49,14 +49,18 @@ def plotted(name: str) -> str:
     return escape(name, quote=False)
 
 
+def short_name(name: str) -> str:
+    """Long names often differ only at their ends, so both ends stay."""
+    return name if len(name) <= _LABEL_LENGTH else f"{name[:9]}…{name[-6:]}"
+
+
 def feature_axis(features: Sequence[str]) -> dict[str, Any]:
     """Features stand at 0, 1, 2, …, so that no name is taken for a number or a date."""
     places = range(0, len(features), math.ceil(len(features) / 25))
-    names = (features[i] for i in places)
-    short = (n if len(n) <= _LABEL_LENGTH else f"{n[:9]}…{n[-6:]}" for n in names)
     return {
         "tickvals": list(places),
-        "ticktext": list(map(plotted, short)),
+        "ticktext": [plotted(short_name(features[i])) for i in places],
+        "ticklabeloverflow": "allow",
         "range": [-0.5, len(features) - 0.5],
         "showgrid": False,
         "zeroline": False,

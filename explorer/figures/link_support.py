@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from explorer.data.ranking import Ranking, Support
+from explorer.data.scores import SHARED_LINKS
 from explorer.figures.chart import Chart, Trace
 from explorer.figures.data_notation import feature_axis, percentage, plotted
 from explorer.figures.palette import COMPUTED, REFINED
@@ -43,6 +44,7 @@ def support_sentence(ranking: Ranking) -> str:
     kinds = ", ".join(
         f"{kind} {percentage(probability, support.singularity_errors[kind])}"
         for kind, probability in support.singularities.items()
+        if SHARED_LINKS[kind] <= len(ranking.features)
     )
     method = "By the computed evidence" if ranking.by_evidence else "By singular BIC, so far"
     return f"{method}: {kinds}. This is taken over {support.taken_over}."
@@ -65,7 +67,11 @@ def _chart(
         text = [f"{plotted(name)}: {percentage(*bar)}" for name, *bar in zip(names, values, errors)]
         bar: Trace = {"type": "bar", "x": list(range(len(names))), "y": values, "name": method}
         traces.append(bar | {"marker": _MARKERS[method], "hovertext": text, "hoverinfo": "text"})
-    vertical = {"title": {"text": "probability"}, "range": [0, 1.02], "tickformat": ".0%"}
+    vertical = {
+        "title": {"text": "probability", "standoff": 8},
+        "range": [0, 1.02],
+        "tickformat": ".0%",
+    }
     layout = {"xaxis": axis, "yaxis": vertical, "bargap": 0.3, "showlegend": True}
     method, (values, _) = next(iter(bars.items()))
     alt = f"{method}: {', '.join(f'{n} {percentage(p)}' for n, p in zip(names, values))}."

@@ -37,12 +37,13 @@ def score_gap_chart(scores: Sequence[Score]) -> Chart:
     width = max(high - low, 1)
     if low - width < 0 < high + width:  # 0 divides the verdicts, so it shows if it is near
         low, high = min(low, 0), max(high, 0)
+    room = max(high - low, 1) * 0.025 * max(len(in_full(value)) for value in values)  # for labels
     layout = {
         "xaxis": {
             "title": {"text": "above 0 favours two classes", "standoff": 6},
-            "range": [low - 0.15 * width, high + 0.15 * width],
+            "range": [low - room, high + room],
             "tickformat": ",~f",
-            "nticks": 6 if high < 1e4 else 3,
+            "nticks": 6 if high < 1e4 else 4,
         },
         "yaxis": {
             "tickvals": list(range(len(shown))),

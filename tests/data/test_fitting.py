@@ -89,11 +89,15 @@ def test_restarts_find_a_peak_that_the_starts_miss_among_independent_features():
     assert "one start" in kinds(fit)
 
 
-def test_a_chart_gets_the_most_frequent_patterns_and_the_whole_deviance():
-    table = simulated([0.8] * 14, [0.3] * 14, 0.5, 8000)
+def test_a_wide_table_is_checked_on_its_pairs_of_features():
+    table = simulated([0.8] * 14, [0.3] * 14, 0.5, 2000, missing=0.2)
     fit, cells = fit_with_cells(table)
-    assert len(cells.patterns) + cells.omitted == len(table.counts) > len(cells.patterns)
-    assert sorted(cells.observed) == sorted(table.counts)[cells.omitted :]
+    pair = table.marginal([0, 1])
+    complete = (pair.patterns >= 0).all(axis=1)
+    chance = ex.NaiveBayes(fit.a[:2], fit.b[:2], fit.t).table()[-1]
+    assert (len(cells.patterns), cells.patterns[0]) == (91, "X1 and X2")
+    assert cells.observed[0] == pair.counts[-1]
+    assert cells.expected[0] == pytest.approx(chance * pair.counts[complete].sum())
     assert cells.deviance == observed_and_expected(table, fit).deviance
 
 

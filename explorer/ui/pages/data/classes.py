@@ -59,14 +59,10 @@ def classes_tab(state: State, table: Table) -> None:
 def _table(scores: Sequence[Score]) -> str:
     rows = []
     for score in scores:
-        cells = [
-            score.name,
-            in_full(score.one_class),
-            in_full(score.two_classes),
-            difference(score),
-        ]
+        both = in_full(score.one_class), in_full(score.two_classes)
+        cells = [score.name, difference(score), *both]
         if score.name in ("BIC", EVIDENCE):
             cells = [f"<b>{cell}</b>" for cell in cells]
         rows.append([*cells, tag(score.kind)])
-    header = ["Score", "One class", "Two classes", "Difference", "Kind"]
+    header = ["Score", "Two − one", "One class", "Two classes", "Kind"]
     return f'<div class="nb-numbers">{table_html(header, rows, "One class against two")}</div>'

@@ -35,7 +35,7 @@ class Entry:
         given = "".join(f", {k}={value!r}" for k, value in choices.items() if value is not None)
         if self.file and self.file.name:
             return f"table = ex.read_table({self.file.name!r}{given})"
-        return f"table = ex.read_table('answers.csv'{given})  # your table, saved as a file"
+        return f"table = ex.read_table('answers.csv'{given})  # your paste"
 
 
 @dataclass

@@ -9,8 +9,8 @@ from explorer.data.fitting import Fit
 from explorer.data.table import Table
 from explorer.figures.class_fit import counts_chart, profile_chart
 from explorer.figures.data_notation import in_full
-from explorer.figures.tables import notice_html, tag
 from explorer.figures.tables import table as table_html
+from explorer.figures.tables import tag
 from explorer.naive_bayes.model import MAX_FEATURES
 from explorer.ui.address import store_of
 from explorer.ui.bridge import chart, markup
@@ -34,8 +34,8 @@ def fit_tab(state: State, table: Table) -> None:
         chart("counts", counts_chart(cells) if cells else None, _HEIGHT)
     if fit is None or cells is None:
         return
-    flags = "".join(notice_html(flag.message, "warning") for flag in fit.flags)
-    markup("fit", _summary(fit, cells) + flags)
+    flags = "<br>".join(escape(flag.message) for flag in fit.flags)
+    markup("fit", _summary(fit, cells) + (flags and f'<p class="nb-notice nb-warning">{flags}</p>'))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         too_wide = table.n > MAX_FEATURES
         st.button(
@@ -57,11 +57,11 @@ def _open_in_explore(fit: Fit, size: int) -> None:
 
 def _summary(fit: Fit, cells: Cells) -> str:
     starts = f"{fit.starts_at_best} of {fit.starts} starts reached this value."
-    omitted = f" The chart leaves out the {cells.omitted:,} rarest patterns." * bool(cells.omitted)
+    pairs = " The patterns are too many to show, so the counts are of pairs." * cells.of_pairs
     return (
         f"<p>Log-likelihood <b>{in_full(fit.log_likelihood)}</b> with {fit.dimension} parameters, "
         f"and deviance <i>G</i>² = {in_full(cells.deviance)} {tag('exact')}. "
-        f"{starts if fit.starts > 1 else ''}{omitted}</p>"
+        f"{starts if fit.starts > 1 else ''}{pairs}</p>"
     )
 
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from explorer.data.ranking import Ranked, Ranking, ranking_frame, ranking_in_stages
 from explorer.data.table import Table
-from explorer.figures.data_notation import in_full, percentage
+from explorer.figures.data_notation import in_full, percentage, short_name
 from explorer.figures.link_support import link_chart, singularity_chart, support_sentence
 from explorer.figures.tables import notice_html, tag
 from explorer.figures.tables import table as table_html
@@ -18,10 +18,10 @@ from explorer.ui.progress import on_request
 _HEIGHT = 290
 _LISTED = 12
 _PRIOR = (
-    '<p class="nb-note">A structure says which features are linked to the class. Regular, type 1 '
-    "and type 2 share the prior equally, and so do the structures of each kind. “None” stands for "
-    "all those with fewer than two links, which give the same distributions. Singular BIC weighs "
-    "every substructure here, so it differs from that of one class against two.</p>"
+    '<p class="nb-note">A structure says which features are linked to the class. The kinds that '
+    "the number of features allows share the prior equally, and so do the structures of each kind. "
+    "“None” stands for all those with fewer than two links, which give the same distributions. "
+    "Singular BIC weighs every substructure here, so it differs from that on the first tab.</p>"
 )
 
 
@@ -73,6 +73,7 @@ def _leaders(ranking: Ranking) -> str:
 
 def _links(entry: Ranked, features: tuple[str, ...]) -> str:
     """By the links or by the gaps, whichever list is shorter."""
+    features = tuple(map(short_name, features))
     unlinked = [name for i, name in enumerate(features) if i not in entry.links]
     if not unlinked:
         return "All"

@@ -88,7 +88,7 @@ def _models(state: State) -> str:
     return (
         '<div class="nb-row"><p style="flex:1 1 18rem">How often does a score pick the same model '
         "as the integral, over fresh samples from the truth? Click a model’s feature to cut or "
-        f"restore its link.</p>{figures}</div>"
+        f'restore its link.</p><div class="nb-row">{figures}</div></div>'
     )
 
 

@@ -16,7 +16,7 @@ def explore_truth() -> NaiveBayes:
 
 def explore_truth_button(store: Store[State]) -> None:
     st.button(
-        "Use Explore’s current truth",
+        "Use Explore’s truth",
         key="explore-truth",
         on_click=lambda: store.set(store.state.with_truth(explore_truth())),
         disabled=store.state.entered == explore_truth(),
