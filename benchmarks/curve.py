@@ -54,9 +54,8 @@ def main():
                 np.mean([(curve.excess[places] - row["excess"]) ** 2 for curve in curves])
             )
             fast = np.median(times)
-            print(
-                f"| {row['name']} | {slow:.1f} | {miss:.2f} | {1e3 * fast:.0f} | {rms:.3f} | {slow / fast:.0f}× |"
-            )
+            ours = f"{1e3 * fast:.0f} | {rms:.3f} | {slow / fast:.0f}×"
+            print(f"| {row['name']} | {slow:.1f} | {miss:.2f} | {ours} |")
             runs.append(slow)
 
     yardstick, rng = np.mean(runs), np.random.default_rng(1)

@@ -12,7 +12,7 @@ from explorer.ui.session import session
 
 def export_menu(state: LinkedState) -> None:
     current = session()
-    st.caption("The address bar holds the whole state. Copy it to share this view.")
+    st.caption("To share this view, copy its address. It holds everything but your own data.")
     for chart in current.charts:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             markup(f"save-{chart.name}", _image_buttons(chart))

@@ -20,6 +20,7 @@ def main() -> None:
     parser.add_argument("--headless", action="store_true", help="do not open a browser")
     options = parser.parse_args()
     config |= {"server.address": options.host, "server.headless": options.headless}
+    del config["browser.serverAddress"]  # so that the address for other machines is printed
     if options.port is not None:
         if not 1 <= options.port <= 65535:
             parser.error(f"--port must be from 1 to 65535, not {options.port}")

@@ -31,13 +31,12 @@ def lesson_panel(page: str) -> None:
     place = _ORDER.index(step)
     chapter = [other for other in _ORDER if other.chapter == step.chapter]
     with st.container(key="lesson", border=True, gap="xsmall"):
-        st.markdown(
-            f"**Step {chapter.index(step) + 1} of {len(chapter)} · {step.title}.** {step.question}"
-        )
+        text = step.question
         if frame.guess and step.page == page:
             right = step.options[step.answer - 1]
-            verdict = "Yes." if frame.guess == step.answer else f"The answer: {right}."
-            st.markdown(f"**{verdict}** {step.explanation}")
+            verdict = f"Yes. {right}." if frame.guess == step.answer else f"Not quite. {right}."
+            text = f"**{verdict}** {step.explanation}"
+        st.markdown(f"**Step {chapter.index(step) + 1} of {len(chapter)} · {step.title}.** {text}")
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             if step.page != page:
                 st.button("Return to this step", on_click=show_step, args=(step,))

@@ -29,7 +29,7 @@ def main() -> None:
         for name, title in PAGES.items()
     }
     page = st.navigation(list(pages.values()), position="hidden").url_path or "explore"
-    st.set_page_config(f"{PAGES[page]} · {_NAME}", _icon(), layout="wide")
+    st.set_page_config(f"{PAGES[page]} · {_NAME}", _asset("web/icon.svg"), layout="wide")
     current = session()
     destination, current.destination = current.destination, None
     if destination not in (None, page):
@@ -76,6 +76,10 @@ def _header(page: str, pages: dict[str, Any]) -> Any:
             key="present-button",
             on_click=lambda: frame.update(present=not frame.state.present),
         )
+        with st.container(key="extra-symbols", width="content"):
+            symbols = st.popover("Symbols", key="symbols", on_change="rerun")
+        if symbols.open:
+            symbols.markdown(_asset("notation.md"))
         return st.popover("Export", key="export", on_change="rerun")
 
 
@@ -84,12 +88,11 @@ def _nothing() -> None:
 
 
 @cache
-def _icon() -> str:
-    return (ASSETS / "web" / "icon.svg").read_text(encoding="utf-8")
+def _asset(name: str) -> str:
+    return (ASSETS / name).read_text(encoding="utf-8")
 
 
-@cache
 def _style(present: bool) -> str:
     names = ["style.css", "present.css"][: 1 + present]
-    sheets = "".join((ASSETS / "web" / name).read_text(encoding="utf-8") for name in names)
+    sheets = "".join(_asset(f"web/{name}") for name in names)
     return f"<style>{sheets}</style>"

@@ -78,7 +78,7 @@ def feature_count(n: int, on_change: Callable[[int], None]) -> None:
         options=range(1, MAX_FEATURES + 1),
         format_func="n = {}".format,
         label_visibility="collapsed",
-        width=100,
+        width=112,
     )
 
 
