@@ -7,6 +7,7 @@ import time
 
 import dynesty
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 import explorer as ex
 from tests.reference import rows
@@ -37,6 +38,7 @@ def nested_sampling(truth):
     return sampler.results.logz[-1]
 
 
+@threadpool_limits.wrap(limits=1)  # idle BLAS threads would triple dynesty's CPU time
 def main():
     ex.evidence(ex.NaiveBayes([0.5], [0.2], 0.5))  # loads the modules
     runs = []

@@ -13,6 +13,7 @@ from typing import Protocol
 
 import numpy as np
 from scipy.stats import qmc
+from threadpoolctl import ThreadpoolController
 
 from explorer.arrays import Floats, Integers
 from explorer.integral.likelihood import Likelihood, cache_sized
@@ -53,6 +54,8 @@ class Proposal(Protocol):
         """Learn from the normalised (rows, M) weights of the last draw."""
 
 
+# The matrices are small, so more BLAS threads would double the CPU time and gain nothing.
+@ThreadpoolController().wrap(limits=1, user_api="blas")
 def integrate(proposal: Proposal, class_prior: float, tolerance: float, seed: int) -> Evidence:
     """The evidence at each of the proposal's sizes, under t ~ Beta(class_prior, class_prior)."""
     sizes, rng = proposal.sizes, np.random.default_rng(seed)
