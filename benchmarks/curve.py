@@ -4,6 +4,7 @@ The yardstick is dynesty at its defaults with slice sampling, for n = 3 and N = 
 """
 
 import time
+from math import log
 
 import dynesty
 import numpy as np
@@ -24,21 +25,30 @@ def timed(function, *arguments, **options):
 
 
 def nested_sampling(truth):
-    table = truth.table()
-    ones = (np.arange(8)[:, None] >> [2, 1, 0]) & 1 == 1
+    table = truth.table().tolist()
 
-    def log_likelihood(point):
-        means = point[:6].reshape(2, 1, 3)
-        first, second = np.where(ones, means, 1 - means).prod(axis=2)
-        return SIZE * table @ np.log((point[6] * first + (1 - point[6]) * second) / table)
+    def log_likelihood(point):  # on plain floats, which is faster than NumPy here
+        a1, a2, a3, b1, b2, b3, t = point.tolist()
+        pairs = [((1 - a) * p, a * p) for a, p in ((a1, t), (b1, 1 - t))]
+        total, cell = 0.0, 0
+        for first, second in zip(*pairs):
+            for first2, second2 in (
+                (first * (1 - a2), second * (1 - b2)),
+                (first * a2, second * b2),
+            ):
+                one = first2 * a3 + second2 * b3
+                total += table[cell] * log(first2 + second2 - one) + table[cell + 1] * log(one)
+                cell += 2
+        return SIZE * (total - fit)
 
+    fit = truth.fit(range(3))
     rng = np.random.default_rng(0)
     sampler = dynesty.NestedSampler(log_likelihood, lambda u: u, 7, sample="rslice", rstate=rng)
     sampler.run_nested(print_progress=False)
     return sampler.results.logz[-1]
 
 
-@threadpool_limits.wrap(limits=1)  # idle BLAS threads would triple dynesty's CPU time
+@threadpool_limits.wrap(limits=1)  # idle BLAS threads would count as CPU time
 def main():
     ex.evidence(ex.NaiveBayes([0.5], [0.2], 0.5))  # loads the modules
     runs = []

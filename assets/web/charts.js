@@ -13,6 +13,8 @@ const plotly = new Promise((resolve) => {
   document.head.append(script);
 });
 
+const nextPaint = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 30)));
+
 export function drawChart(root, data) {
   if (!root.plot) setUp(root);
   root.style.setProperty("--height", `${data.height / 15}rem`);
@@ -54,6 +56,8 @@ async function redraw(root) {
   if (root.queued || !root.data) return;
   root.queued = true;
   const Plotly = await plotly;
+  // Starting WebGL can take a second, so flat charts get onto the screen first.
+  if (!root.plot.layout && root.data.figure.includes('"scene":')) await nextPaint();
   root.queued = false;
   forgetRemoved(Plotly);
   if (!root.isConnected || !root.clientWidth) return;

@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
-from scipy.stats import qmc
+import scipy  # its stats take half a second to load, which the server itself can spare
 from threadpoolctl import ThreadpoolController
 
 from explorer.arrays import Floats, Integers
@@ -143,5 +143,5 @@ def _divergence(likelihood: Likelihood, draws: Draws) -> Floats:
 @lru_cache(maxsize=64)
 def _sobol(dimension: int, count: int) -> Integers:
     """Scrambled Sobol points as 30-bit integers, ready for a digital shift."""
-    points = qmc.Sobol(dimension, bits=30, rng=0).random(count).T
+    points = scipy.stats.qmc.Sobol(dimension, bits=30, rng=0).random(count).T
     return (points * 2**30).astype(np.int32, order="C")

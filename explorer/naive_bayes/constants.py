@@ -9,16 +9,15 @@ from itertools import permutations
 from math import log, pi
 
 import numpy as np
-from scipy.integrate import cumulative_trapezoid
-from scipy.special import betaln, expit, gammaln, log_expit, logsumexp, roots_sh_legendre
-from scipy.stats import multivariate_normal, qmc
+import scipy  # its stats and integrate load on first use, after the first chart
+from scipy.special import betaln, expit, gammaln, log_expit, logsumexp
 
 from explorer.arrays import Floats
 from explorer.naive_bayes.model import NaiveBayes, log_class_prior, mixture_table
 from explorer.naive_bayes.sheet import Sheet
 
 _HALF_LOG_2PI = log(2 * pi) / 2
-_NODES, _WEIGHTS = roots_sh_legendre(48)
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(48)
 
 
 def asymptotic_constant(truth: NaiveBayes, links: tuple[int, ...], alpha: float) -> float | None:
@@ -52,7 +51,9 @@ def _regular(truth: NaiveBayes, alpha: float) -> float:
         inward = 1 - 2 * point[border]
         covariance = correlation[np.ix_(border, border)] * np.outer(inward, inward)
         origin = np.zeros(len(border))
-        inside = multivariate_normal.cdf(origin, cov=covariance, allow_singular=True, rng=0)
+        inside = scipy.stats.multivariate_normal.cdf(
+            origin, cov=covariance, allow_singular=True, rng=0
+        )
     gaussian = len(point) * _HALF_LOG_2PI - log_determinant / 2
     return float(gaussian + np.log(2 * inside) + log_class_prior(truth.t, alpha))
 
@@ -87,13 +88,15 @@ def _type_1(pair: NaiveBayes, log_sigma: Floats, alpha: float) -> float:
     The pair's table gives √∏Y. Each other linked feature gives σ²/√V, with V = Var P(c1 | pair).
     """
     sheet, table = Sheet.of(pair), pair.table()
-    d, (t, rest) = sheet.grid(_NODES)
+    d, (t, rest) = sheet.grid((_NODES + 1) / 2)
     # Cov(class, cell) from the central moments, which keeps its precision for weak links.
     with_class = t * rest * np.array([d[1], d[0], (rest - t) * d[0] * d[1]])
     to_cells = np.kron(*([[1 - x, -1], [x, 1]] for x in sheet.x))[:, 1:]
     log_variance = np.log(np.tensordot(1 / table, np.tensordot(to_cells, with_class, 1) ** 2, 1))
     density = log_class_prior(np.minimum(t, rest), alpha) - len(log_sigma) * log_variance / 2
-    along = logsumexp(density, b=np.outer(_WEIGHTS, _WEIGHTS) * np.diff(sheet.log_ranges).prod())
+    along = logsumexp(
+        density, b=np.outer(_WEIGHTS, _WEIGHTS) / 4 * np.diff(sheet.log_ranges).prod()
+    )
     across = (3 + 2 * len(log_sigma)) * _HALF_LOG_2PI + np.log(table).sum() / 2
     return float(log(2) + along + across + 2 * log_sigma.sum())
 
@@ -127,10 +130,12 @@ def _plane_integral(gamma: tuple[float, ...], alpha: float) -> float:
     near, far = np.sort([means / sigma, (1 - means) / sigma], axis=0)
     grid = np.sinh(np.linspace(0, np.arcsinh(far), 2000)).T
     sides = 1 + np.clip((near[:, None] - grid) / np.gradient(grid, axis=1) + 0.5, 0, 1)
-    masses = cumulative_trapezoid(sides * (1 + grid**2) ** (-alpha / 2), grid, initial=0)
+    masses = scipy.integrate.cumulative_trapezoid(
+        sides * (1 + grid**2) ** (-alpha / 2), grid, initial=0
+    )
     ends = masses[:, -1:]
 
-    uniforms = qmc.Sobol(n, rng=0).random(2048).T
+    uniforms = scipy.stats.qmc.Sobol(n, rng=0).random(2048).T
     powers = np.minimum([[n - 2 * alpha], [n - 1 - alpha]], 1)
     # The weighted integrand is constant near 0, so the floor costs nothing.
     levels = np.maximum(uniforms[:2] ** (1 / powers), 1e-9)

@@ -150,7 +150,7 @@ def is_known(*call: Any) -> bool:
 
 def warm_up() -> None:
     """Have a worker load the sampler while the browser loads the page."""
-    job_for((_load, "explorer.integral.curve"), "start", SHORT)
+    job_for((_load, "explorer.integral.curve", "scipy.stats"), "start", SHORT)
 
 
 def shut_down() -> None:
@@ -158,5 +158,6 @@ def shut_down() -> None:
     LONG.close()
 
 
-def _load(module: str) -> None:
-    import_module(module)
+def _load(*modules: str) -> None:
+    for module in modules:
+        import_module(module)

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
 from importlib.resources import files
+from threading import Thread
 
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
@@ -13,6 +14,7 @@ from streamlit import net_util
 
 from explorer.paths import ASSETS
 from explorer.ui import jobs
+from explorer.ui.address import page_module
 
 # Streamlit would ask a public service for this machine's address. The app contacts no other host.
 net_util.get_external_ip = lambda: None  # type: ignore[assignment]
@@ -42,8 +44,14 @@ def _script(request: Request) -> Response:
 ROUTES = [Route("/{prefix:path}explorer-scripts/{name}", _script)]
 
 
+def _prepare_first_page() -> None:
+    page_module("explore")
+    _plotly()
+
+
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     jobs.warm_up()
+    Thread(target=_prepare_first_page, daemon=True).start()
     yield
     jobs.shut_down()

@@ -15,7 +15,7 @@ ROOT = Path(__file__).parents[2]
 LAPTOP = {"width": 1366, "height": 768}
 PHONE = {"width": 390, "height": 844}
 
-_SETTLED = """() => {
+SETTLED = """() => {
   const charts = [...document.querySelectorAll('.nb-chart')];
   return document.body.dataset.unfinished === 'false'
     && !document.body.matches('.nb-waiting, .nb-playing')
@@ -95,7 +95,7 @@ class App:
         """Wait until the page has been quiet for a moment, and check that nothing broke."""
         for _ in range(2):
             self.page.wait_for_timeout(200)
-            self.page.wait_for_function(_SETTLED, timeout=120_000)
+            self.page.wait_for_function(SETTLED, timeout=120_000)
         assert not self.page.get_by_test_id("stException").count(), self.text()
         assert not self.faults, self.faults
         return self
