@@ -18,12 +18,13 @@ from explorer.algebra.coefficient import rlct
 from explorer.algebra.diagram import newton_diagram
 from explorer.algebra.parser import parse_polynomial
 from explorer.algebra.polynomial import Polynomial
+from explorer.asymptotics import expected_slope
 from explorer.naive_bayes.guesses import tempting_guesses
 from explorer.naive_bayes.model import NaiveBayes
 from explorer.naive_bayes.principal_part import principal_part
 from explorer.naive_bayes.symbolic import t1, t2, t3
 from explorer.tempering.polynomial_target import PolynomialTarget
-from explorer.tempering.sampler import estimate_slopes, expected_slope
+from explorer.tempering.sampler import estimate_slopes
 from tests.reference import rows
 
 AT_THE_LIMITS = (
@@ -116,7 +117,7 @@ def slopes() -> None:
     for text, weights in HARD_TO_PROVE:
         result = rlct(text, weights)
         (estimate,) = estimate_slopes(PolynomialTarget(result.polynomial, weights), [size])
-        expected = expected_slope(float(result.coefficient), result.multiplicity, size)
+        expected = expected_slope(result.coefficient, result.multiplicity, size)
         print(
             f"{text} {weights}: ({result.coefficient}, {result.multiplicity}), "
             f"exact {result.exact}, slope {expected:.3f}, measured {estimate.slope:.3f}"

@@ -14,9 +14,10 @@ from typing import TypeVar
 
 import numpy as np
 
+from explorer.asymptotics import expected_slope
 from explorer.divergence import divergence
 from explorer.tempering.polynomial_target import PolynomialTarget
-from explorer.tempering.sampler import Estimate, Target, estimate_slopes, expected_slope
+from explorer.tempering.sampler import Estimate, Target, estimate_slopes
 from explorer.tempering.tree_target import TreeTarget
 from explorer.trees.distribution import leaf_table, means, tables_on
 from explorer.trees.editing import cut_edge, reroot

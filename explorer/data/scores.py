@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import logsumexp
 
 from explorer.arrays import Floats
+from explorer.asymptotics import LOG_LOG_FROM, expected_score
 from explorer.naive_bayes.theorems import Singularity, dimension, theorem_case
 
 Structure = tuple[int, ...]
@@ -30,9 +31,10 @@ def bic(log_likelihood: float, n: int, linked: int, size: int) -> float:
 
 @cache
 def penalty(n: int, linked: int, shared: int, size: int) -> float:
-    """λ ln N − (m − 1) ln ln N by Theorem 5. The second term is dropped below N = e."""
-    case, log_size = theorem_case(n, linked, shared), math.log(size)
-    return float(case.coefficient) * log_size - (case.multiplicity - 1) * math.log(max(log_size, 1))
+    """λ ln N − (m − 1) ln ln N by Theorem 5. The second term is dropped below N = 3."""
+    case = theorem_case(n, linked, shared)
+    multiplicity = case.multiplicity if size >= LOG_LOG_FROM else 1
+    return -float(expected_score(case.coefficient, multiplicity, size))
 
 
 def singularity_of(structure: Structure) -> Singularity:

@@ -6,10 +6,11 @@ from fractions import Fraction
 import numpy as np
 
 from explorer.arrays import Floats
+from explorer.asymptotics import expected_score, expected_slope
 from explorer.figures.chart import Chart
 from explorer.figures.curves import Curve, chart_against_size
 from explorer.figures.notation import estimate, magnitude, ratio
-from explorer.tempering.sampler import Progress, expected_slope
+from explorer.tempering.sampler import Progress
 
 VIEWS = {"slope": "Slope", "integral": "ln I"}
 
@@ -28,17 +29,14 @@ class Prediction:
         return f"λ{lower}"
 
     def slopes(self, sizes: Floats) -> Floats:
-        """λ − (m − 1)/ln N, with a gap where N is too small for ln ln N to mean anything."""
-        if self.coefficient is None or self.multiplicity == 1:
-            return np.full(len(sizes), self.coefficient, dtype=float)
-        at = self.coefficient, self.multiplicity
-        return np.array([expected_slope(*at, size) if size > np.e else np.nan for size in sizes])
+        return expected_slope(self._coefficient_or_nan, self.multiplicity, sizes)
 
     def scores(self, sizes: Floats) -> Floats:
-        """−λ ln N + (m − 1) ln ln N, with the same gap."""
-        logs = np.log(sizes)
-        lower = np.log(np.where(logs > 1, logs, np.nan)) if self.multiplicity > 1 else 0
-        return (self.multiplicity - 1) * lower - np.array(self.coefficient, dtype=float) * logs
+        return expected_score(self._coefficient_or_nan, self.multiplicity, sizes)
+
+    @property
+    def _coefficient_or_nan(self) -> Fraction | float:
+        return np.nan if self.coefficient is None else self.coefficient
 
 
 def slope_chart(

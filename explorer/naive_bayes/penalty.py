@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-import numpy as np
-
 from explorer.arguments import Links, checked_class_prior, checked_links
 from explorer.arrays import Floats
+from explorer.asymptotics import expected_score, expected_slope
 from explorer.naive_bayes.constants import asymptotic_constant
 from explorer.naive_bayes.model import NaiveBayes, checked_truth
 from explorer.naive_bayes.theorems import TheoremCase, theorem_case
@@ -27,18 +26,11 @@ class Penalty(TheoremCase):
 
     def adjusted(self, sizes: Floats) -> Floats:
         """The singularity-adjusted score − N·f_Y."""
-        log_log = np.log(self._log_sizes(sizes))
-        return -float(self.coefficient) * np.log(sizes) + (self.multiplicity - 1) * log_log
+        return expected_score(self.coefficient, self.multiplicity, sizes)
 
     def adjusted_slope(self, sizes: Floats) -> Floats:
         """Its effective penalty, λ − (m − 1)/ln N."""
-        return float(self.coefficient) - (self.multiplicity - 1) / self._log_sizes(sizes)
-
-    def _log_sizes(self, sizes: Floats) -> Floats:
-        """ln N for the ln ln N term, which starts at N = 3 if there is one."""
-        if self.multiplicity == 1:
-            return np.ones(np.shape(sizes))
-        return np.log(np.where(np.less(sizes, 3), np.nan, sizes))
+        return expected_slope(self.coefficient, self.multiplicity, sizes)
 
 
 def penalty(truth: NaiveBayes, links: Links = None, class_prior: float = 1) -> Penalty:

@@ -8,7 +8,6 @@ measures the error, including that of slow mixing. A region that no island finds
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Protocol
 
 import numpy as np
@@ -88,11 +87,6 @@ def estimate_slopes(
 ) -> tuple[Estimate, ...]:
     """The end result of `temper`."""
     return deque(temper(target, sizes, seed), maxlen=1)[0].estimates
-
-
-def expected_slope(coefficient: Fraction | float, multiplicity: int, size: float) -> float:
-    """λ − (m − 1)/ln N, for N > 1. For m > 1 the true slope differs by O(1/ln² N)."""
-    return float(coefficient - (multiplicity - 1) / np.log(size))
 
 
 def _run(population: "_Population", sizes: tuple[float, ...]) -> Iterator[Progress]:

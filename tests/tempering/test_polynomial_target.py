@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from explorer.algebra.parser import parse_polynomial
+from explorer.asymptotics import expected_slope
 from explorer.tempering.polynomial_target import NegativeValueError, PolynomialTarget
-from explorer.tempering.sampler import estimate_slopes, expected_slope
+from explorer.tempering.sampler import estimate_slopes
 from tests.reference import rows
 
 
