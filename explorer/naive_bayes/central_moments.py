@@ -1,17 +1,18 @@
 """T3 and its inverse: between a table's cells θ and its moments z (Rusakov & Geiger, Eqs. 24–26).
 
-ν_I = E ∏ X_i. z_i is a mean, and any other z_I is E ∏ (X_i − z_i). Given the means, each map is
-linear and acts on one feature at a time. Vectors hold numbers or SymPy expressions in the order of
-`feature_sets`, where the set I also stands for the cell with ones at I.
+ν_I = E ∏ X_i. z_i is a mean, and any other z_I is E ∏ (X_i − z_i). Vectors hold numbers or SymPy
+expressions in the order of `feature_sets`, where the set I also stands for the cell with ones at I.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from explorer.arrays import Floats
+from explorer.binary_moments import central_from_raw, raw_from_table, table_from_central
 from explorer.naive_bayes.moments import feature_sets
 
 Vector = NDArray[Any]
@@ -19,19 +20,20 @@ Vector = NDArray[Any]
 
 def raw_from_cells(cells: Vector) -> Vector:
     """T31, which is linear: `cells` may be a matrix with a vector in each column."""
-    return _feature_by_feature([[[1, 1], [0, 1]]] * _features(cells), 0, cells)
+    return _by_sets(raw_from_table, 0, cells)
 
 
 def moments_from_raw(raw: Vector) -> Vector:
     """T32."""
     means = raw[: _features(raw)]
-    central = _feature_by_feature([[[1, 0], [-mean, 1]] for mean in means], 1, raw)
+    central = _by_sets(partial(central_from_raw, means), 1, raw)
     return np.r_[means, central[len(means) :]]
 
 
 def cells_from_moments(moments: Vector) -> Vector:
     """T3."""
-    return _feature_by_feature(_to_cells(moments), 1, _centred(moments))
+    means = moments[: _features(moments)]
+    return _by_sets(partial(table_from_central, means), 1, _centred(moments))
 
 
 def cell_jacobian(moments: Floats) -> Floats:
@@ -42,7 +44,7 @@ def cell_jacobian(moments: Floats) -> Floats:
     for row, features in enumerate(feature_sets(n)):
         for i in features:
             changes[row, i] = central[tuple(j for j in features if j != i)]
-    return _feature_by_feature(_to_cells(moments), 0, changes)
+    return _by_sets(partial(table_from_central, moments[:n]), 0, changes)
 
 
 def _features(vector: Vector) -> int:
@@ -54,16 +56,10 @@ def _centred(moments: Vector) -> Vector:
     return np.r_[0 * moments[:n], moments[n:]]
 
 
-def _to_cells(moments: Vector) -> list[list[list[Any]]]:
-    return [[[1 - mean, -1], [mean, 1]] for mean in moments[: _features(moments)]]
-
-
-def _feature_by_feature(steps: Sequence[list[list[Any]]], empty: int, values: Vector) -> Vector:
-    """The Kronecker product of the 2 × 2 `steps` times `values`, with `empty` for the empty set."""
-    n = len(steps)
+def _by_sets(in_binary_order: Callable[[Vector], Vector], empty: int, values: Vector) -> Vector:
+    """Apply a map to `values` in the order of `feature_sets`, with `empty` for the empty set."""
+    n = _features(values)
     positions = [sum(2 ** (n - 1 - i) for i in features) for features in feature_sets(n)]
     table = np.full((2**n, *values.shape[1:]), empty, dtype=values.dtype)
     table[positions] = values
-    for feature, step in enumerate(steps):
-        table = (np.array(step) @ table.reshape(2**feature, 2, -1)).reshape(table.shape)
-    return table[positions]
+    return in_binary_order(table)[positions]

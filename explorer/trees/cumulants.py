@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from explorer.binary_moments import central_from_raw, raw_from_table, table_from_central
 from explorer.trees.distribution import means
 from explorer.trees.model import MarkovTree, degrees
 
@@ -104,13 +105,9 @@ def sum_of_products(splits: Iterable[Partition], values: Any) -> Any:
 
 def central_moments(table: np.ndarray) -> tuple[list[Any], np.ndarray]:
     """The leaves' means p_i, and μ_I = E ∏_(i ∈ I) (X_i − p_i) for every set I."""
-    moments, leaf_means = table.copy(), []
-    for zero, one in _halves(moments):
-        zero += one
-    for plain, centred in _halves(moments):
-        leaf_means.append(centred[0, 0])
-        centred -= leaf_means[-1] * plain
-    return leaf_means, moments
+    raw, n = raw_from_table(table), len(table).bit_length() - 1
+    leaf_means = [raw[1 << bit] for bit in reversed(range(n))]
+    return leaf_means, central_from_raw(leaf_means, raw)
 
 
 def cumulants_from_table(tree: MarkovTree, table: np.ndarray) -> tuple[list[Any], dict[int, Any]]:
@@ -124,17 +121,8 @@ def table_from_cumulants(
     tree: MarkovTree, leaf_means: Sequence[Any], kappa: Mapping[int, Any]
 ) -> np.ndarray:
     """The inverse of `cumulants_from_table`."""
-    table = np.zeros(2 ** len(leaf_means), dtype=np.asarray(leaf_means).dtype)
-    table[0] = 1
+    moments = np.zeros(2 ** len(leaf_means), dtype=np.asarray(leaf_means).dtype)
+    moments[0] = 1
     for index, splits in partitions(tree, tree.leaves).items():
-        table[index] = sum_of_products(splits, kappa)
-    for mean, (zero, one) in zip(leaf_means, _halves(table)):
-        one += mean * zero
-        zero -= one
-    return table
-
-
-def _halves(values: np.ndarray) -> Iterable[np.ndarray]:
-    """For each leaf in turn, views of the entries whose bit is 0 and of those whose bit is 1."""
-    n = len(values).bit_length() - 1
-    return (values.reshape(2**leaf, 2, -1).swapaxes(0, 1) for leaf in range(n))
+        moments[index] = sum_of_products(splits, kappa)
+    return table_from_central(leaf_means, moments)
