@@ -17,6 +17,7 @@ from explorer.algebra.operations import (
     used_variables,
 )
 from explorer.algebra.polynomial import exponents_of, ring
+from explorer.text import shortened
 
 Factor = tuple[fmpq_mpoly, int]
 
@@ -76,5 +77,4 @@ class Germ:
 
 def quoted(formula: fmpq_mpoly | str) -> str:
     """Short enough for a sentence, and in backticks so that Markdown leaves * and _ alone."""
-    text = str(formula)
-    return f"`{text}`" if len(text) <= _LONGEST_QUOTE else f"`{text[:_LONGEST_QUOTE]}…`"
+    return f"`{shortened(str(formula), _LONGEST_QUOTE)}`"

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from flint import fmpq_mpoly
 
 from explorer.algebra.polynomial import Formula, Polynomial, as_fmpq, as_fraction, ring
+from explorer.text import natural_order
 
 MAX_LENGTH = 1000
 MAX_VARIABLES = 12
@@ -71,11 +72,7 @@ def _variables(tokens: list[str]) -> tuple[str, ...]:
         pieces = re.findall(r"[A-Za-z][0-9_]*", name)
         if len(pieces) > 1 and names.issuperset(pieces):
             raise ValueError(f"{name} would be a new variable. Write {'*'.join(pieces)}.")
-    return tuple(sorted(names, key=lambda name: (re.sub(r"\d+", _padded, name), name)))
-
-
-def _padded(number: re.Match[str]) -> str:
-    return number[0].zfill(MAX_NAME_LENGTH)
+    return tuple(sorted(names, key=natural_order))
 
 
 class _Parser:

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from explorer.text import shortened
+
 MISSING_MARKS = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", ".", "?", "*"})
 
 # Each pair reads 0/1. The later ones include what localised spreadsheets write for booleans.
@@ -39,4 +41,4 @@ def in_code_order(first: Meaning, second: Meaning) -> tuple[Meaning, Meaning]:
 
 def quoted(text: str) -> str:
     """Users' text, short enough for a message."""
-    return repr(text if len(text) <= 40 else text[:39] + "…")
+    return repr(shortened(text, 40))

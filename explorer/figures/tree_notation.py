@@ -6,13 +6,14 @@ from fractions import Fraction
 from html import escape
 
 from explorer.figures.notation import power_of_ten
+from explorer.text import shortened
 from explorer.trees.model import Edge, MarkovTree
 from explorer.trees.monomials import Variable
 
 
 def node_label(name: str, length: int = 14) -> str:
     """A user's name for a node, made safe for the content of an element."""
-    return escape(name if len(name) <= length else name[: length - 1] + "…", quote=False)
+    return escape(shortened(name, length), quote=False)
 
 
 def node_list(names: Iterable[str]) -> str:

@@ -8,13 +8,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from explorer.arguments import checked_list
-from explorer.trees.values import (
-    Probability,
-    checked_name,
-    exact_probability,
-    natural_order,
-    shortened,
-)
+from explorer.text import natural_order
+from explorer.trees.values import Probability, checked_name, exact_probability, shown
 
 MAX_LEAVES = 12
 MAX_HIDDEN = 20
@@ -108,7 +103,7 @@ class MarkovTree:
 
     def checked_node(self, node: Any) -> str:
         if node not in self.nodes:
-            raise ValueError(f"The tree has no node named {shortened(node)}.")
+            raise ValueError(f"The tree has no node named {shown(node)}.")
         return node
 
     @cached_property
@@ -140,8 +135,7 @@ def degrees(edges: Iterable[Edge]) -> Counter[str]:
 def _checked_edge(edge: Any) -> Edge:
     if not isinstance(edge, tuple | list) or len(edge) != 4:
         raise ValueError(
-            "An edge must be (parent, child, P(1 | parent 0), P(1 | parent 1)), "
-            f"not {shortened(edge)}."
+            f"An edge must be (parent, child, P(1 | parent 0), P(1 | parent 1)), not {shown(edge)}."
         )
     parent, child = map(checked_name, edge[:2])
     a, b = (exact_probability(edge[2 + i], f"P({child} = 1 | {parent} = {i})") for i in (0, 1))

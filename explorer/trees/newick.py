@@ -10,7 +10,7 @@ from typing import NamedTuple, NoReturn
 
 from explorer.trees.model import MAX_HIDDEN, MarkovTree, check_size
 from explorer.trees.presets import DEFAULT_ROOT_PROBABILITY, DEFAULT_STEPS
-from explorer.trees.values import probability_text, shortened
+from explorer.trees.values import probability_text, shown
 
 MAX_LENGTH = 25_000
 
@@ -94,7 +94,7 @@ def _fill_names(root: _Node) -> None:
     taken = Counter(node.name for node in nodes if node.name)
     for name, uses in taken.items():
         if uses > 1:
-            raise ValueError(f"The name {shortened(name)} is repeated; each node needs its own.")
+            raise ValueError(f"The name {shown(name)} is repeated; each node needs its own.")
     numbers = (name for name in map(str, count(1)) if name not in taken)
     letters = (
         name
@@ -165,7 +165,7 @@ class _Reader:
         if kind == "stray":
             self.fail(_STRAYS.get(text, "the quote is never closed"))
         hint = " (is a comma missing, or the quotes around a name with spaces?)"
-        self.fail(causes.get(kind, f"unexpected {shortened(text)}{hint * (kind != ':')}"))
+        self.fail(causes.get(kind, f"unexpected {shown(text)}{hint * (kind != ':')}"))
 
     def fail(self, cause: str) -> NoReturn:
         raise ValueError(f"Broken Newick at character {self.pending[-1].position + 1}: {cause}.")

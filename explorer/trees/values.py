@@ -6,6 +6,8 @@ from fractions import Fraction
 from numbers import Integral, Rational, Real
 from typing import Any
 
+from explorer.text import shortened
+
 MAX_NAME_LENGTH = 60
 MAX_DIGITS = 1000  # in a probability's denominator
 
@@ -18,10 +20,9 @@ _NUMBER = re.compile(
 )
 
 
-def shortened(value: Any) -> str:
+def shown(value: Any) -> str:
     """The value as a message shows it."""
-    text = str(value) if isinstance(value, Real) else repr(value)
-    return text if len(text) <= MAX_NAME_LENGTH else text[:MAX_NAME_LENGTH] + "…"
+    return shortened(str(value) if isinstance(value, Real) else repr(value))
 
 
 def exact_probability(value: Any, name: str) -> Fraction:
@@ -34,7 +35,7 @@ def exact_probability(value: Any, name: str) -> Fraction:
     if exact is not None and max(abs(exact.numerator), exact.denominator) >= 10**MAX_DIGITS:
         raise ValueError(f"{name} has more than {MAX_DIGITS} digits; round it.")
     if exact is None or not 0 <= exact <= 1:
-        raise ValueError(f"{name} must be a number from 0 to 1, not {shortened(value)}.")
+        raise ValueError(f"{name} must be a number from 0 to 1, not {shown(value)}.")
     return exact
 
 
@@ -48,12 +49,7 @@ def checked_name(name: Any) -> str:
     if isinstance(name, Integral) and not isinstance(name, bool):
         name = str(name)
     if not (isinstance(name, str) and name.strip() and name.isprintable()):
-        raise ValueError(f"A node's name must be printable text, not {shortened(name)}.")
+        raise ValueError(f"A node's name must be printable text, not {shown(name)}.")
     if len(name) > MAX_NAME_LENGTH:
-        raise ValueError(f"The name {shortened(name)} has over {MAX_NAME_LENGTH} characters.")
+        raise ValueError(f"The name {shown(name)} has over {MAX_NAME_LENGTH} characters.")
     return str(name)
-
-
-def natural_order(name: str) -> tuple[str, str]:
-    """A sorting key that puts X2 before X10."""
-    return re.sub("[0-9]+", lambda digits: digits[0].zfill(MAX_NAME_LENGTH), name), name

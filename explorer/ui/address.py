@@ -7,8 +7,9 @@ from typing import Any
 
 import streamlit as st
 
+from explorer.text import shortened
 from explorer.ui.lesson_steps import STEPS
-from explorer.ui.links import VERSION, shortened
+from explorer.ui.links import VERSION
 from explorer.ui.session import Frame, Store, session
 
 _FRAME_NAMES = {spec.name for spec in fields(Frame)}

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Self, TypeVar
 
 from explorer.arguments import checked_number
+from explorer.text import shortened
 
 T = TypeVar("T")
 
@@ -59,10 +60,6 @@ class LinkedState:
     def python(self) -> str:
         """A few lines that reproduce the page's numbers."""
         raise NotImplementedError
-
-
-def shortened(text: str, length: int = 60) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
 
 
 def write_number(value: float) -> str:
