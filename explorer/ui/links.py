@@ -111,7 +111,7 @@ def list_of(item: Codec, fewest: int, most: int, separator: str = ",") -> Codec:
     """A tuple. The empty one is written "none"."""
 
     def read(text: str) -> tuple[Any, ...]:
-        parts = [] if text in ("", "none") else text.split(separator)
+        parts = [] if text.strip() in ("", "none") else text.split(separator)
         if not fewest <= len(parts) <= most:
             count = most if fewest == most else f"{fewest} to {most}"
             raise ValueError(f"it must hold {count} values, not {len(parts)}.")

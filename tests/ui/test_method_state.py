@@ -93,3 +93,10 @@ def test_typed_text_stays_a_string_in_the_python(capsys):
     with pytest.raises(ValueError, match="is not allowed"):
         exec(state.python(), {})
     assert not capsys.readouterr().out
+
+
+@pytest.mark.parametrize("text", [" ", " none"])
+def test_a_blank_list_is_the_empty_one(text):
+    state, _ = State.from_query({"chart": text})
+    assert state.chart == ()
+    assert State.from_query(state.to_query()) == (state, [])
