@@ -3,11 +3,11 @@
 Names reach it only through `formulas.symbol`, which escapes them. It runs SymPy, so in a worker.
 """
 
-from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 import sympy
 
+from explorer.figures.tables import markdown_table
 from explorer.figures.tree_notation import rounded
 from explorer.trees import formulas
 from explorer.trees.distribution import leaf_table
@@ -34,7 +34,7 @@ def one_cumulant(tree: MarkovTree, leaves: tuple[str, ...]) -> str:
 
 def coordinate_table(tree: MarkovTree) -> str:
     rows = zip(formulas.parameter_equations(tree), formulas.coordinate_equations(tree))
-    return _table(
+    return markdown_table(
         ["Probability, from (s, η)", "Value", "Coordinate, from the probabilities", "Value"],
         ([cell for e in pair for cell in (_written(e), rounded(e.value))] for pair in rows),
     )
@@ -44,7 +44,7 @@ def cumulant_table(tree: MarkovTree) -> str:
     sets = [formulas.cumulant_equations(tree, s) for s in formulas.leaf_sets(tree, _MAX_ROWS)]
     pairs = ((found.from_coordinates, found.moment) for found in sets)
     n = len(tree.leaves)
-    return _table(
+    return markdown_table(
         ["Tree cumulant", "Value", "Central moment", "Value"],
         ([cell for e in pair for cell in (_written(e), rounded(e.value))] for pair in pairs),
     ) + _left_out(2**n - n - 1)
@@ -62,7 +62,7 @@ def probability_table(tree: MarkovTree) -> str:
         f"where $x = {order}$ is a pattern of the leaves, and $p_i$ are their means.\n\n"
     )
     rows = (left + right for left, right in zip(cells[:half], cells[half:]))
-    return formulas_both_ways + _table(["$x$", "$q(x)$"] * 2, rows) + _left_out(2**n)
+    return formulas_both_ways + markdown_table(["$x$", "$q(x)$"] * 2, rows) + _left_out(2**n)
 
 
 def _written(equation: Equation) -> str:
@@ -87,10 +87,6 @@ def _latex(expression: sympy.Expr) -> str:
     parts = [f"- {_latex(-term)}" if minus else f"+ {_latex(term)}" for minus, term in terms]
     shown = parts if len(parts) <= _MAX_TERMS else [*parts[:3], r"+ \dots"]
     return " ".join(shown).removeprefix("+ ")
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
 
 
 def _left_out(total: int) -> str:

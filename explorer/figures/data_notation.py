@@ -7,6 +7,7 @@ from typing import Any
 
 from explorer.data.comparison import EVIDENCE, Score
 from explorer.data.scores import ADJUSTED
+from explorer.figures.notation import plus_minus
 
 _STYLES = {"BIC": "bic", ADJUSTED: "adjusted", "Singular BIC": "refined", EVIDENCE: "computed"}
 _LABEL_LENGTH = 16
@@ -28,8 +29,7 @@ def style_of(score: str) -> str:
 
 def in_full(value: float, error: float | None = None) -> str:
     """Two decimals at any size, since scores in the millions can differ by less than 1."""
-    text = f"{value:z,.2f}".replace("-", "−")
-    return f"{text} ± {math.ceil(error * 100) / 100:.2f}" if error else text
+    return f"{value:z,.2f}".replace("-", "−") + plus_minus(error)
 
 
 def difference(score: Score) -> str:

@@ -6,15 +6,10 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.figures.chart import Chart
-from explorer.figures.notation import magnitude
+from explorer.figures.notation import decimal
 from explorer.figures.palette import FIRST, GREY, SECOND, translucent
 
 _MOST_LABELLED = 7  # columns
-
-
-def decimal(value: float, digits: int = 5) -> str:
-    """Any number, to this many significant digits and with a true minus sign."""
-    return ("−" if value < 0 else "") + magnitude(abs(value), digits)
 
 
 def jacobian_chart(name: str, matrix: Floats, rows: Sequence[str], columns: Sequence[str]) -> Chart:

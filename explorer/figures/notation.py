@@ -40,9 +40,22 @@ def signed(value: float, decimals: int = 2, plus: bool = False) -> str:
     return ("−" if round(value, decimals) < 0 else "+" * plus) + size
 
 
+def decimal(value: float, digits: int = 5) -> str:
+    """Any number, to this many significant digits and with a true minus sign."""
+    return ("−" if value < 0 else "") + magnitude(abs(value), digits)
+
+
+def plus_minus(error: float | None) -> str:
+    """What follows a value. The standard error is rounded up, so that it never reads as 0."""
+    return f" ± {math.ceil(error * 100) / 100:.2f}" if error else ""
+
+
 def estimate(value: float, error: float) -> str:
-    """A value with its standard error, which is rounded up so that it never reads as 0."""
-    return f"{signed(value)} ± {math.ceil(error * 100) / 100:.2f}" if error else signed(value)
+    return signed(value) + plus_minus(error)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def ratio(value: Fraction) -> str:

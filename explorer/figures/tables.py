@@ -1,4 +1,4 @@
-"""Tables and labels as HTML. Cells are taken as HTML, so users' text in them must be escaped."""
+"""Tables, headings and labels as HTML. Their contents are HTML, so escape users' text first."""
 
 from collections.abc import Iterable, Sequence
 from html import escape
@@ -35,6 +35,35 @@ def table(header: Sequence[str] | None, rows: Iterable[Sequence[object]], label:
     )
 
 
+def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """For cells with LaTeX, which only Markdown typesets."""
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
+
+
+def value_list(values: Iterable[str], label: str) -> str:
+    """Many short items that wrap, and scroll if need be."""
+    items = "".join(f"<span>{value}</span>" for value in values)
+    return (
+        f'<div class="nb-row nb-scroll" tabindex="0" role="group" aria-label="{escape(label)}">'
+        f"{items}</div>"
+    )
+
+
+def heading(html: str) -> str:
+    return f'<h2 class="nb-heading">{html}</h2>'
+
+
+def note(html: str) -> str:
+    """Small print, which presentation mode hides."""
+    return f'<p class="nb-note">{html}</p>'
+
+
+def verdict(html: str) -> str:
+    """A view's main result, in a box."""
+    return f'<p class="nb-notice" role="status">{html}</p>'
+
+
 def notice_html(text: str, level: str = "info") -> str:
+    """Plain text in a box. Unlike the others here, this escapes it."""
     role = "alert" if level == "error" else "status"
     return f'<p class="nb-notice nb-{level}" role="{role}">{escape(text)}</p>'

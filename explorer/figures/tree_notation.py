@@ -40,7 +40,3 @@ def rounded(value: Fraction, digits: int = 4) -> str:
     if -4 <= power < digits:
         return f"{sign}{number:f}"
     return sign + f"{number.scaleb(-power):f}·{power_of_ten(power)}".removeprefix("1·")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

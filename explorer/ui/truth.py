@@ -7,6 +7,7 @@ from typing import Any, Self
 import streamlit as st
 
 from explorer.figures.notation import indexed, lowered
+from explorer.figures.tables import note
 from explorer.integral.record import MAX_SIZE, SIZES
 from explorer.naive_bayes.model import MAX_FEATURES, NaiveBayes
 from explorer.ui.bridge import markup
@@ -112,8 +113,5 @@ def truth_sliders(
         elif name.isdecimal() and int(name) < now.n:
             on_change(now.with_link_toggled(int(name)))
 
-    legend = (
-        '<p class="nb-note"><i>t</i> = P(class 1). <i>aᵢ</i>, <i>bᵢ</i> = P(<i>Xᵢ</i> = 1) '
-        "in class 1, 2.</p>"
-    )
+    legend = note("<i>t</i> = P(class 1). <i>aᵢ</i>, <i>bᵢ</i> = P(<i>Xᵢ</i> = 1) in class 1, 2.")
     markup("truth", legend + "".join(rows), handle)

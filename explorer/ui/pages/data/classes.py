@@ -8,8 +8,8 @@ from explorer.data.comparison import EVIDENCE, Score, comparison_frame, scores_i
 from explorer.data.table import Table
 from explorer.figures.data_notation import difference, in_full
 from explorer.figures.score_gaps import gap_sentences, score_gap_chart
+from explorer.figures.tables import note, tag, verdict
 from explorer.figures.tables import table as table_html
-from explorer.figures.tables import tag
 from explorer.ui.bridge import chart, markup
 from explorer.ui.pages.data.download import download
 from explorer.ui.pages.data.state import State
@@ -40,7 +40,7 @@ def classes_tab(state: State, table: Table) -> None:
     if outcome.error and not scores:
         return
     finding, meaning = gap_sentences(scores) if scores else ("Fitting the table…", "")
-    markup("verdict", f'<p class="nb-notice" role="status"><b>{finding}</b><br>{meaning}&nbsp;</p>')
+    markup("verdict", verdict(f"<b>{finding}</b><br>{meaning}&nbsp;"))
     drawn = score_gap_chart(scores) if scores else None
     if session().frame.state.present:
         chart("scores", drawn, _HEIGHT)
@@ -51,7 +51,7 @@ def classes_tab(state: State, table: Table) -> None:
     if scores:
         with right:
             markup("score-table", _table(scores))
-            markup("score-notes", "".join(f'<p class="nb-note">{note}</p>' for note in _NOTES))
+            markup("score-notes", "".join(map(note, _NOTES)))
             if outcome.done:
                 download("Download the comparison", "comparison", comparison_frame, scores)
 

@@ -9,8 +9,8 @@ from explorer.data.fitting import Fit
 from explorer.data.table import Table
 from explorer.figures.class_fit import counts_chart, profile_chart
 from explorer.figures.data_notation import in_full
+from explorer.figures.tables import note, tag
 from explorer.figures.tables import table as table_html
-from explorer.figures.tables import tag
 from explorer.naive_bayes.model import MAX_FEATURES
 from explorer.ui.address import store_of
 from explorer.ui.bridge import chart, markup
@@ -73,6 +73,9 @@ def _estimates(table: Table, fit: Fit) -> str:
     return (
         '<details class="nb-extra nb-numbers"><summary>The fitted probabilities</summary>'
         + table_html(["Parameter", "Class 1", "Class 2"], rows, "Fitted probabilities")
-        + f'<p class="nb-note">These maximise this table’s likelihood {tag("exact")}. They have no '
-        "standard errors, because the usual ones fail near a singularity or a border.</p></details>"
+        + note(
+            f"These maximise this table’s likelihood {tag('exact')}. They have no "
+            "standard errors, because the usual ones fail near a singularity or a border."
+        )
+        + "</details>"
     )

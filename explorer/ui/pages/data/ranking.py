@@ -8,7 +8,7 @@ from explorer.data.ranking import Ranked, Ranking, ranking_frame, ranking_in_sta
 from explorer.data.table import Table
 from explorer.figures.data_notation import in_full, percentage, short_name
 from explorer.figures.link_support import link_chart, singularity_chart, support_sentence
-from explorer.figures.tables import notice_html, tag
+from explorer.figures.tables import note, notice_html, tag
 from explorer.figures.tables import table as table_html
 from explorer.ui.bridge import chart, markup
 from explorer.ui.pages.data.download import download
@@ -17,11 +17,11 @@ from explorer.ui.progress import on_request
 
 _HEIGHT = 290
 _LISTED = 12
-_PRIOR = (
-    '<p class="nb-note">A structure says which features are linked to the class. The kinds that '
+_PRIOR = note(
+    "A structure says which features are linked to the class. The kinds that "
     "the number of features allows share the prior equally, and so do the structures of each kind. "
     "“None” stands for all those with fewer than two links, which give the same distributions. "
-    "Singular BIC weighs every substructure here, so it differs from that on the first tab.</p>"
+    "Singular BIC weighs every substructure here, so it differs from that on the first tab."
 )
 
 

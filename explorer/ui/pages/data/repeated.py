@@ -8,7 +8,7 @@ from explorer.data.repeated import SIZES, Study, repeated_samples
 from explorer.figures.agreement import agreement_chart
 from explorer.figures.diagrams import network
 from explorer.figures.palette import FIRST, SECOND
-from explorer.figures.tables import table, tag
+from explorer.figures.tables import note, table, tag
 from explorer.naive_bayes.model import NaiveBayes
 from explorer.ui.bridge import chart, markup, notice
 from explorer.ui.controls import bound
@@ -18,10 +18,10 @@ from explorer.ui.progress import on_request
 from explorer.ui.session import Store
 from explorer.ui.truth import feature_count, toggled, truth_sliders
 
-_NOTE = (
-    f'<p class="nb-note">Shares are {tag("estimated")}, with 95% Wilson intervals. The '
+_NOTE = note(
+    f"Shares are {tag('estimated')}, with 95% Wilson intervals. The "
     "singularity-adjusted score is an <b>oracle</b> here: it uses the truth’s λ, which nobody with "
-    "real data knows. A close call is a ln Bayes factor within two standard errors of 0.</p>"
+    "real data knows. A close call is a ln Bayes factor within two standard errors of 0."
 )
 
 

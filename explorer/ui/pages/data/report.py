@@ -5,7 +5,8 @@ from html import escape
 
 from explorer.data.cells import quoted
 from explorer.data.table import MISSING, Report, Table
-from explorer.figures.tables import notice_html, tag
+from explorer.figures.notation import counted
+from explorer.figures.tables import heading, note, notice_html, tag
 from explorer.figures.tables import table as table_html
 from explorer.ui.bridge import markup
 from explorer.ui.pages.data.state import TABS, State
@@ -14,9 +15,9 @@ _NAMED = 6
 
 
 def summary_html(table: Table) -> str:
-    html = f"<p><b><i>N</i> = {_count(table.size, 'case')}</b>, {_count(table.n, 'feature')}.</p>"
+    html = f"<p><b><i>N</i> = {counted(table.size, 'case')}</b>, {counted(table.n, 'feature')}.</p>"
     if report := table.report:
-        facts = [f"{report.rows_used:,} of {_count(report.rows_read, 'row')} used."]
+        facts = [f"{report.rows_used:,} of {counted(report.rows_read, 'row')} used."]
         if report.frequency:
             facts.append(f"Frequencies from {quoted(report.frequency)}.")
         if ones := [coding.one for coding in report.codings if coding.one is not None]:
@@ -24,32 +25,36 @@ def summary_html(table: Table) -> str:
         if report.columns_left_out:
             facts.append(f"Left out: {_some(report.columns_left_out)}.")
         if report.notes:
-            facts.append(f"“{TABS['table']}” has {_count(len(report.notes), 'note')} on this file.")
-        html += f'<p class="nb-note">{escape(" ".join(facts))}</p>'
+            facts.append(
+                f"“{TABS['table']}” has {counted(len(report.notes), 'note')} on this file."
+            )
+        html += note(escape(" ".join(facts)))
     return html
 
 
 def report_tab(_: State, table: Table) -> None:
     report = table.report
-    parts = [notice_html(note) for note in report.notes] if report else []
-    parts += [_heading("Rows"), _rows(table), _heading(f"Answers {tag('exact')}"), _answers(table)]
+    parts = list(map(notice_html, report.notes)) if report else []
+    parts += [heading("Rows"), _rows(table), heading(f"Answers {tag('exact')}"), _answers(table)]
     if table.has_missing:
         parts.append(
-            '<p class="nb-note">A case with missing answers stays in the likelihood with those '
-            "that it gave, which takes the gaps to be missing at random.</p>"
+            note(
+                "A case with missing answers stays in the likelihood with those "
+                "that it gave, which takes the gaps to be missing at random."
+            )
         )
     if report and report.columns_left_out:
-        parts += [_heading("Columns left out"), _left_out(report)]
+        parts += [heading("Columns left out"), _left_out(report)]
     markup("report", "".join(parts))
 
 
 def _rows(table: Table) -> str:
     report = table.report
-    text = f"N = {_count(table.size, 'case')} in {_count(len(table.counts), 'different pattern')}"
+    text = f"N = {counted(table.size, 'case')} in {counted(len(table.counts), 'different pattern')}"
     if report is None:
         return f"<p>{text}. The table is given as counts, so nothing was recoded or left out.</p>"
     gone = [f"{n:,} left out ({why})" for why, n in report.rows_left_out.items()]
-    rows = [f"{_count(report.rows_read, 'row')} read", f"{report.rows_used:,} used"]
+    rows = [f"{counted(report.rows_read, 'row')} read", f"{report.rows_used:,} used"]
     text += (
         f": the sum of {quoted(report.frequency)}" if report.frequency else ", one case in each row"
     )
@@ -75,14 +80,6 @@ def _left_out(report: Report) -> str:
         for name, reason in report.columns_left_out.items()
     ]
     return table_html(["Column", "Why"], rows, "Columns left out")
-
-
-def _heading(text: str) -> str:
-    return f'<h2 class="nb-heading">{text}</h2>'
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _some(names: Iterable[str]) -> str:

@@ -10,7 +10,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from explorer.data.sheet import File
 from explorer.figures.notation import indexed
-from explorer.figures.tables import table
+from explorer.figures.tables import note, table
 from explorer.ui.bridge import markup
 from explorer.ui.controls import bound, button_html, size_slider
 from explorer.ui.pages.data.entries import Entry, entries, replace_entry
@@ -59,7 +59,7 @@ def _example(store: Store[State]) -> None:
         label_visibility="collapsed",
     )
     example = EXAMPLES[store.state.example]
-    credit = f'<p class="nb-note">Data: {escape(example.credit)}.</p>'
+    credit = note(f"Data: {escape(example.credit)}.")
     markup("credit", f"<p>{escape(example.description)}</p>{credit}")
 
 

@@ -4,7 +4,7 @@ import math
 
 from explorer.figures.diagrams import nested_sets
 from explorer.figures.notation import estimate, feature_list, magnitude, ratio, score_terms, signed
-from explorer.figures.tables import line_key, table, tag
+from explorer.figures.tables import heading, line_key, table, tag, value_list
 from explorer.integral.record import Evidence
 from explorer.naive_bayes.approach import levels, plateau
 from explorer.naive_bayes.penalty import Penalty
@@ -19,8 +19,8 @@ def penalty_html(state: State, constant: float | None, dragging: bool) -> str:
     penalty = state.penalty
     if penalty is None:
         text = (
-            '<h2 class="nb-heading">Assumption A2 fails: no case applies</h2>'
-            f"<p>The pattern {state.truth.empty_cell()} has probability 0, and the theorems "
+            heading("Assumption A2 fails: no case applies")
+            + f"<p>The pattern {state.truth.empty_cell()} has probability 0, and the theorems "
             "need every cell of Y to be positive. The integral above still exists.</p>"
         )
     else:
@@ -101,7 +101,7 @@ def _case(penalty: Penalty) -> str:
     )
     if penalty.linked <= 1:
         kind = "no class can be seen"
-    return f'<h2 class="nb-heading">Theorem {penalty.case}: {kind}</h2><p>{why}</p>'
+    return heading(f"Theorem {penalty.case}: {kind}") + f"<p>{why}</p>"
 
 
 def _formulas(penalty: Penalty, constant: float | None, dragging: bool) -> str:
@@ -133,13 +133,11 @@ def _formulas(penalty: Penalty, constant: float | None, dragging: bool) -> str:
 
 def _statistics(state: State) -> str:
     n = state.truth.n
-    cells = "".join(
-        f"<span><code>{pattern:0{n}b}</code> {magnitude(share, 4)}</span>"
+    cells = (
+        f"<code>{pattern:0{n}b}</code> {magnitude(share, 4)}"
         for pattern, share in enumerate(state.truth.table())
     )
     return (
         f"<p>Y holds the probability of each pattern X₁…X<sub>n</sub> {tag('exact')}. The "
         "singularity belongs to Y: every point of U₀ gives this same table.</p>"
-        '<div class="nb-row nb-scroll" tabindex="0" role="group" aria-label="Table Y">'
-        f"{cells}</div>"
-    )
+    ) + value_list(cells, "Table Y")

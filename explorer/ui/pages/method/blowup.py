@@ -11,11 +11,11 @@ from explorer.algebra.presets import EQUATION_7_STAGES
 from explorer.figures.blowup import chart_name, pole_text, poles_chart, tree_html
 from explorer.figures.notation import lowered
 from explorer.figures.polynomial_formulas import ChartFormulas, Grown, grown
-from explorer.figures.tables import notice_html, tag
+from explorer.figures.tables import heading, notice_html, tag, verdict
 from explorer.ui.bridge import chart, markup, notice
 from explorer.ui.controls import button_html, switch
 from explorer.ui.pages.method.inputs import polynomial_input
-from explorer.ui.pages.method.showing import formula_table, heading, latest, pair, verdict
+from explorer.ui.pages.method.showing import formula_table, latest, pair
 from explorer.ui.pages.method.state import State
 from explorer.ui.session import Store, compute, session
 

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from explorer.figures.jacobian import decimal, jacobian_chart
+from explorer.figures.jacobian import jacobian_chart
 from explorer.figures.model_formulas import MapFormulas, map_formulas
-from explorer.figures.notation import lowered
-from explorer.figures.tables import tag
+from explorer.figures.notation import decimal, lowered
+from explorer.figures.tables import tag, value_list, verdict
 from explorer.ui.bridge import chart, markup, notice
 from explorer.ui.controls import switch
 from explorer.ui.pages.method.inputs import beside_parameters
-from explorer.ui.pages.method.showing import derived, formula_table, prose, verdict
+from explorer.ui.pages.method.showing import derived, formula_table, prose
 from explorer.ui.pages.method.state import PARTS, State
 from explorer.ui.session import Store
 
@@ -76,10 +76,9 @@ def _formulas(shown: MapFormulas, part: str) -> None:
 
 
 def _all_outputs(shown: MapFormulas) -> str:
-    cells = "".join(f"<span>{name} = {decimal(z)}</span>" for name, z in shown.outputs.items())
+    cells = (f"{name} = {decimal(z)}" for name, z in shown.outputs.items())
     return (
         f"<p>The map’s formulas and the grid cover the first {shown.features} features.</p>"
         f"<details><summary>All {len(shown.outputs):,} values</summary>"
-        f'<div class="nb-row nb-scroll" tabindex="0" role="group" aria-label="All values">{cells}'
-        "</div></details>"
+        f"{value_list(cells, 'All values')}</details>"
     )

@@ -4,12 +4,12 @@ import streamlit as st
 
 from explorer.figures.guesses import guesses_chart
 from explorer.figures.model_formulas import all_guesses
-from explorer.figures.tables import line_key, table, tag
+from explorer.figures.tables import heading, line_key, note, table, tag, verdict
 from explorer.naive_bayes.guesses import Guess, Guesses
 from explorer.naive_bayes.theorems import Singularity
 from explorer.ui.bridge import chart, markup
 from explorer.ui.pages.method.inputs import beside_parameters
-from explorer.ui.pages.method.showing import derived, heading, verdict
+from explorer.ui.pages.method.showing import derived
 from explorer.ui.pages.method.state import State
 from explorer.ui.session import Store
 
@@ -57,6 +57,8 @@ def _overview(by_kind: dict[Singularity, Guesses], n: int) -> str:
     return (
         heading(f"Every kind of truth with n = {n} {tag('exact')}")
         + table(header, rows, "The guesses at each kind of truth")
-        + '<p class="nb-note">The class moves three or more features at a regular point, two at '
-        "type 1, and fewer at type 2. In the regular column it moves all of them.</p>"
+        + note(
+            "The class moves three or more features at a regular point, two at "
+            "type 1, and fewer at type 2. In the regular column it moves all of them."
+        )
     )

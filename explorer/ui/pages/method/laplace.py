@@ -6,10 +6,10 @@ from explorer.algebra.integrands import FIGURES, MAX_FIGURE_SIZE, Integrand, Mul
 from explorer.figures.level_sets import level_set_chart
 from explorer.figures.polynomial_formulas import Solved, solved
 from explorer.figures.slopes import VIEWS, Prediction
-from explorer.figures.tables import tag
+from explorer.figures.tables import heading, tag
 from explorer.ui.bridge import chart, markup
 from explorer.ui.controls import Slider, sliders, switch
-from explorer.ui.pages.method.showing import heading, latest, prose
+from explorer.ui.pages.method.showing import latest, prose
 from explorer.ui.pages.method.state import State
 from explorer.ui.session import Store, compute
 from explorer.ui.slope_check import slope_check

@@ -9,10 +9,10 @@ from explorer.algebra.diagram import MAX_DRAWN_VARIABLES, NewtonDiagram
 from explorer.figures.newton import face_name, newton_chart, point_text
 from explorer.figures.notation import lowered
 from explorer.figures.polynomial_formulas import diagrammed
-from explorer.figures.tables import table, tag
+from explorer.figures.tables import heading, table, tag, verdict
 from explorer.ui.bridge import chart, markup
 from explorer.ui.pages.method.inputs import polynomial_input
-from explorer.ui.pages.method.showing import heading, latest, pair, prose, verdict
+from explorer.ui.pages.method.showing import latest, pair, prose
 from explorer.ui.pages.method.state import State
 from explorer.ui.session import Store, compute
 

@@ -9,12 +9,12 @@ from explorer.algebra import parser
 from explorer.algebra.coefficient import LearningCoefficient
 from explorer.figures.notation import estimate, magnitude, score_terms
 from explorer.figures.slopes import VIEWS, Prediction
-from explorer.figures.tables import line_key, table, tag
+from explorer.figures.tables import heading, line_key, note, table, tag, verdict
 from explorer.tempering.sampler import Progress
 from explorer.ui.bridge import markup
 from explorer.ui.controls import switch
 from explorer.ui.pages.method.inputs import polynomial_input
-from explorer.ui.pages.method.showing import heading, pair, prose, verdict
+from explorer.ui.pages.method.showing import pair, prose
 from explorer.ui.pages.method.state import State
 from explorer.ui.session import Store
 from explorer.ui.slope_check import slope_check
@@ -57,9 +57,9 @@ def _answer(result: LearningCoefficient) -> str:
     return verdict(
         f"<b>{pair(result.coefficient, result.multiplicity)}</b> {tag('exact')}<br>"
         f"ln I = {terms} + O(1) {tag('asymptotic')}"
-    ) + (
-        '<p class="nb-note">The learning coefficient λ multiplies −ln N, and m − 1 multiplies '
-        "ln ln N, where m is its multiplicity.</p>"
+    ) + note(
+        "The learning coefficient λ multiplies −ln N, and m − 1 multiplies "
+        "ln ln N, where m is its multiplicity."
     )
 
 

@@ -6,6 +6,7 @@ from typing import TypeVar, cast
 
 import streamlit as st
 
+from explorer.figures.tables import markdown_table
 from explorer.naive_bayes.model import NaiveBayes
 from explorer.ui.bridge import notice
 from explorer.ui.session import Outcome, compute
@@ -41,17 +42,7 @@ def prose(text: str) -> None:
 
 def formula_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """A table whose cells are `prose`."""
-    lines = [header, ["---"] * len(header), *rows]
-    prose("\n".join(f"| {' | '.join(cells)} |" for cells in lines))
-
-
-def heading(text: str) -> str:
-    return f'<h2 class="nb-heading">{text}</h2>'
-
-
-def verdict(html: str) -> str:
-    """A tab's main result, in a box."""
-    return f'<p class="nb-notice" role="status">{html}</p>'
+    prose(markdown_table(header, rows))
 
 
 def pair(coefficient: Fraction, multiplicity: int) -> str:

@@ -7,6 +7,7 @@ import streamlit as st
 
 from explorer.figures.notation import lowered
 from explorer.figures.selection import bayes_factor_chart, score_map_chart
+from explorer.figures.tables import note
 from explorer.integral.bayes_factor import BayesFactor
 from explorer.naive_bayes.model import NaiveBayes
 from explorer.naive_bayes.selection import score_map
@@ -21,7 +22,7 @@ from explorer.ui.truth import feature_count, toggled, truth_sliders
 _HEIGHT = 385
 _SIGNS = (
     "Every score approximates ln I, so larger is better. “Singularity-adjusted” is Rusakov and "
-    "Geiger’s N·f_Y − λ ln N, not the sample-size-adjusted BIC of latent class software."
+    "Geiger’s N·f<sub>Y</sub> − λ ln N, not the sample-size-adjusted BIC of latent class software."
 )
 
 
@@ -39,7 +40,7 @@ def render(store: Store[State]) -> None:
                 _parameter_menu(store, "x", "Across")
                 _parameter_menu(store, "y", "Up")
         picture, words = st.container(), st.container()
-        st.html(f'<p class="nb-note">{_SIGNS.replace("f_Y", "f<sub>Y</sub>")}</p>')
+        st.html(note(_SIGNS))
         if state.tab == "map":
             with picture:
                 _map(store)

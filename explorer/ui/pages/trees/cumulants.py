@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from explorer.figures import cumulant_text
-from explorer.figures.tables import tag
+from explorer.figures.tables import heading, tag
 from explorer.figures.tree import Marks
 from explorer.figures.tree_notation import node_label
 from explorer.trees.model import MarkovTree
@@ -47,8 +47,8 @@ def render(panel: Panel) -> None:
     with panel.beside:
         markup(
             "cumulant-leaves",
-            f'<h2 class="nb-heading">The tree cumulant κ of a set of leaves {tag("exact")}</h2>'
-            f'<div class="nb-row" style="gap:0.3rem">{buttons}</div>',
+            heading(f"The tree cumulant κ of a set of leaves {tag('exact')}")
+            + f'<div class="nb-row" style="gap:0.3rem">{buttons}</div>',
             press,
         )
         _formulas("cumulant", cumulant_text.one_cumulant, tree, store.state.chosen_leaves)

@@ -6,9 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-from explorer.figures.tables import table, tag
+from explorer.figures.notation import counted
+from explorer.figures.tables import heading, table, tag
 from explorer.figures.tree import Marks
-from explorer.figures.tree_notation import counted, node_list, rounded, variable_letter
+from explorer.figures.tree_notation import node_list, rounded, variable_letter
 from explorer.figures.zero_set import Projection, zero_set_chart
 from explorer.naive_bayes.model import MAX_FEATURES
 from explorer.naive_bayes.zero_set import strongest
@@ -87,8 +88,8 @@ def _description(panel: Panel, fiber: Fiber) -> str:
         why += f", less B = {structure.boundary_term}" * bool(structure.boundary_term)
         why += ". Its corners are where a probability reaches 0 or 1."
     return (
-        f'<h2 class="nb-heading">The q-fiber is {name} {tag("exact")}</h2>'
-        f"<p>It holds all parameters that give the leaves this same distribution q. {why}</p>"
+        heading(f"The q-fiber is {name} {tag('exact')}")
+        + f"<p>It holds all parameters that give the leaves this same distribution q. {why}</p>"
     )
 
 
@@ -135,7 +136,7 @@ def _moments(tree: MarkovTree, found: TripodRecovery) -> str:
 
 
 def _recovery(tree: MarkovTree, found: TripodRecovery) -> str:
-    text = f'<h2 class="nb-heading">From the moments back to the parameters {tag("exact")}</h2>'
+    text = heading(f"From the moments back to the parameters {tag('exact')}")
     if found.s_squared is None or found.eta_squared is None:
         return text + (
             "<p>The slide’s s² = μ₁₂₃²/Δ and η₁² = Δ/μ₂₃² need three covariances other than 0. "

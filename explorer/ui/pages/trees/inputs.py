@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from explorer.figures.tables import note
 from explorer.figures.tree_notation import subscripted
 from explorer.trees.editing import with_edge
 from explorer.trees.model import MarkovTree
@@ -77,9 +78,9 @@ def probabilities(store: Store[State]) -> None:
         spoken = f"Cut the edge from {parent} to {child}"
         cut = button_html(f"cut:{child}", "cut", spoken, pressed=edge.is_cut)
         rows.append(f'<div class="nb-feature"><div>{pair}</div>{cut}</div>')
-    legend = (
-        '<p class="nb-note"><i>p</i> = P(root = 1). <i>a<sub>v</sub></i>, <i>b<sub>v</sub></i> = '
-        "P(<i>v</i> = 1) when its parent is 0, 1. A cut edge has η = <i>b</i> − <i>a</i> = 0.</p>"
+    legend = note(
+        "<i>p</i> = P(root = 1). <i>a<sub>v</sub></i>, <i>b<sub>v</sub></i> = "
+        "P(<i>v</i> = 1) when its parent is 0, 1. A cut edge has η = <i>b</i> − <i>a</i> = 0."
     )
     markup(
         "probabilities",

@@ -2,10 +2,10 @@
 
 from html import escape
 
-from explorer.figures.notation import ratio, score_terms
-from explorer.figures.tables import table, tag
+from explorer.figures.notation import counted, ratio, score_terms
+from explorer.figures.tables import heading, table, tag
 from explorer.figures.tree import Marks
-from explorer.figures.tree_notation import counted, node_list, subscripted, variable_letter
+from explorer.figures.tree_notation import node_list, subscripted, variable_letter
 from explorer.trees.model import MarkovTree
 from explorer.trees.penalty import TreePenalty
 from explorer.ui.bridge import markup
@@ -76,11 +76,8 @@ def _terms(tree: MarkovTree, penalty: TreePenalty) -> str:
         f"τ = {tau}": "The cost of the zero covariances: the program below.",
         f"m = {penalty.multiplicity}": "1 + the dimension of the program’s set of solutions.",
     }
-    return (
-        f'<h2 class="nb-heading">λ = (D + B + τ)/2 = ({d} + {b} + {tau})/2 = '
-        f"{ratio(penalty.coefficient)} {tag('exact')}</h2>"
-        f'<div class="nb-extra">{definitions(terms)}</div>'
-    )
+    total = f"λ = (D + B + τ)/2 = ({d} + {b} + {tau})/2 = {ratio(penalty.coefficient)}"
+    return heading(f"{total} {tag('exact')}") + f'<div class="nb-extra">{definitions(terms)}</div>'
 
 
 def _program(tree: MarkovTree, penalty: TreePenalty) -> str:
@@ -104,8 +101,7 @@ def _program(tree: MarkovTree, penalty: TreePenalty) -> str:
         else f"The solutions fill a set of dimension {len(penalty.program.face_directions)}, and "
         "the tree shows one inside it"
     )
-    text = (
-        f'<h2 class="nb-heading">The deepest singularity: {count}</h2>'
+    text = heading(f"The deepest singularity: {count}") + (
         "<p>Near it, the divergence from the true distribution behaves like the sum of their "
         "squares. Each is a term in the covariance of a pair of nodes. Let each variable shrink "
         "like N<sup>−x/2</sup>. A monomial is small enough once its x add up to 1, and the "

@@ -1,12 +1,18 @@
 """The Structure tab: what the zeros among the covariances say about edges and nodes."""
 
 from explorer.figures.covariances import covariance_chart
-from explorer.figures.tables import tag
+from explorer.figures.tables import heading, tag
 from explorer.figures.tree import Marks
 from explorer.figures.tree_notation import edge_label, node_list
 from explorer.trees.structure import Structure
 from explorer.ui.bridge import chart, markup
 from explorer.ui.pages.trees.panel import HEIGHT, Panel, definitions
+
+_KINDS = (
+    ("l₃", "branching", "Three or more linked edges, so the leaves pin the node down."),
+    ("l₂", "passing", "Two linked edges. Only their joint effect shows: two parameters are free."),
+    ("l₀", "degenerate", "No linked edge. The node can hide in several ways, which cross."),
+)
 
 
 def marks(panel: Panel) -> Marks:
@@ -23,24 +29,15 @@ def render(panel: Panel) -> None:
 
 def _explanation(structure: Structure) -> str:
     isolated = ", ".join(map(edge_label, structure.isolated)) or "none"
-    kinds = {
-        ("l₃", "branching"): "Three or more linked edges, so the leaves pin the node down.",
-        (
-            "l₂",
-            "passing",
-        ): "Two linked edges. Only their joint effect shows: two parameters are free.",
-        ("l₀", "degenerate"): "No linked edge. The node can hide in several ways, which cross.",
-    }
     terms = {}
-    for (symbol, kind), meaning in kinds.items():
+    for symbol, kind, meaning in _KINDS:
         nodes = getattr(structure, kind)
-        terms[f"{symbol} = {len(nodes)} {kind}"] = meaning + f" Here: {node_list(nodes)}." * bool(
-            nodes
-        )
+        here = f" Here: {node_list(nodes)}." if nodes else ""
+        terms[f"{symbol} = {len(nodes)} {kind}"] = meaning + here
     uncut = any(not edge.is_cut for edge in structure.isolated)
     return (
-        f'<h2 class="nb-heading">Isolated edges: {isolated}</h2>'
-        "<p><b>Click an edge to cut or restore it.</b> An edge is isolated when every pair of "
+        heading(f"Isolated edges: {isolated}")
+        + "<p><b>Click an edge to cut or restore it.</b> An edge is isolated when every pair of "
         f"leaves whose path uses it has covariance 0 {tag('exact')}. The others are linked."
         + " An edge here is isolated though η ≠ 0: no dependence reaches leaves on both sides."
         * uncut
