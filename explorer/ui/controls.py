@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from explorer.integral.record import MAX_SIZE
-from explorer.ui.bridge import markup
+from explorer.ui.bridge import Handler, markup
 from explorer.ui.links import number, write_number
 from explorer.ui.session import Store
 
@@ -63,12 +63,41 @@ class Slider:
             raise ValueError(self.spoken + str(error).removeprefix("it")) from None
 
 
-def button_html(name: str, label: str, spoken: str, pressed: bool | None = None) -> str:
+@dataclass(frozen=True)
+class TextBox:
+    """One line for a formula. `label` is our own HTML."""
+
+    name: str
+    label: str
+    text: str
+    hint: str = ""
+    max_length: int | None = None
+
+    def html(self) -> str:
+        limit = "" if self.max_length is None else f'maxlength="{self.max_length}" '
+        return (
+            f'<label><span>{self.label}</span><input type="text" data-name="{escape(self.name)}" '
+            f'value="{escape(self.text)}" placeholder="{escape(self.hint)}" {limit}'
+            'spellcheck="false" autocapitalize="off" autocomplete="off"></label>'
+        )
+
+
+def button_html(
+    name: str, label: str, spoken: str, pressed: bool | None = None, usable: bool = True
+) -> str:
+    # Unlike `disabled`, `aria-disabled` keeps the keyboard's focus.
+    action = f'data-press="{escape(name)}"' if usable else 'aria-disabled="true"'
     state = "" if pressed is None else f' aria-pressed="{str(pressed).lower()}"'
     return (
-        f'<button type="button" class="nb-button" data-press="{escape(name)}"{state} '
+        f'<button type="button" class="nb-button" {action}{state} '
         f'aria-label="{escape(spoken)}" title="{escape(spoken)}">{label}</button>'
     )
+
+
+def text_boxes(key: str, shown: Iterable[TextBox], on_enter: Handler) -> None:
+    """A row of boxes, of which the first is the widest. `on_enter` gets a box's name and text."""
+    boxes = "".join(box.html() for box in shown)
+    markup(key, f'<div class="nb-row nb-fields">{boxes}</div>', on_enter)
 
 
 def sliders(key: str, shown: Iterable[Slider], on_change: Callable[[str, float], None]) -> None:
@@ -116,6 +145,21 @@ def switch(
         format_func=choices.get,
         required=True,
         label_visibility="collapsed",
+    )
+
+
+def whole_number_box(
+    store: Store[Any], name: str, label: str, low: int, high: int, **options: Any
+) -> None:
+    """A box with steppers for one field."""
+    bound(
+        st.number_input,
+        label,
+        getattr(store.state, name),
+        lambda value: store.update(**{name: value}),
+        min_value=low,
+        max_value=high,
+        **options,
     )
 
 

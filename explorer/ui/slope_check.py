@@ -1,6 +1,6 @@
 """Checks a λ numerically: runs the sampler in a worker, and draws its curve as it grows."""
 
-from explorer.algebra.problem import Weights
+from explorer.algebra.problem import WeightPairs
 from explorer.figures.slopes import Prediction, slope_chart, slope_sentence
 from explorer.figures.tables import notice_html
 from explorer.tempering.runs import Subject, paced_run
@@ -16,7 +16,7 @@ def slope_check(
     subject: Subject,
     predicted: Prediction,
     *,
-    weights: Weights = None,
+    weights: WeightPairs = (),
     seed: int = 0,
     view: str = "slope",
     at_once: bool = False,
@@ -29,7 +29,7 @@ def slope_check(
         "Compute the integral",
         paced_run,
         subject,
-        tuple(sorted((weights or {}).items())),
+        tuple(sorted(weights)),
         seed,
         fraction=lambda progress: progress.fraction,
         at_once=at_once,

@@ -10,6 +10,7 @@ from explorer.figures.notation import indexed, lowered
 from explorer.figures.tables import note
 from explorer.integral.record import MAX_SIZE, SIZES
 from explorer.naive_bayes.model import MAX_FEATURES, NaiveBayes
+from explorer.ui.address import store_of
 from explorer.ui.bridge import markup
 from explorer.ui.controls import Slider, bound, button_html
 from explorer.ui.links import LinkedState, features, list_of, number, setting
@@ -69,7 +70,29 @@ def toggled(links: tuple[int, ...], feature: int) -> tuple[int, ...]:
     return tuple(sorted({*links} ^ {feature}))
 
 
-def feature_count(n: int, on_change: Callable[[int], None]) -> None:
+def explore_truth() -> NaiveBayes:
+    """The truth that the Explore page shows."""
+    truth: NaiveBayes = store_of("explore").state.truth
+    return truth
+
+
+def truth_controls(
+    current: Callable[[], NaiveBayes],
+    on_change: Callable[[NaiveBayes], None],
+    own_control: Callable[[], None],
+    solved: str = "",
+) -> None:
+    """The page's `own_control` beside n, above a slider for t and each a_i and b_i.
+
+    The parameter named `solved` is shown but not set.
+    """
+    with st.container(horizontal=True, wrap=False, gap="xsmall"):
+        own_control()
+        _feature_count(current().n, lambda n: on_change(current().resized(n)))
+    _sliders(current, on_change, solved)
+
+
+def _feature_count(n: int, on_change: Callable[[int], None]) -> None:
     bound(
         st.selectbox,
         "Number of features n",
@@ -83,10 +106,9 @@ def feature_count(n: int, on_change: Callable[[int], None]) -> None:
     )
 
 
-def truth_sliders(
-    current: Callable[[], NaiveBayes], on_change: Callable[[NaiveBayes], None], solved: str = ""
+def _sliders(
+    current: Callable[[], NaiveBayes], on_change: Callable[[NaiveBayes], None], solved: str
 ) -> None:
-    """A slider for t and each a_i and b_i. The parameter named `solved` is shown but not set."""
     truth = current()
     named = {
         name: Slider(

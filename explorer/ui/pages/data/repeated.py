@@ -11,12 +11,12 @@ from explorer.figures.palette import FIRST, SECOND
 from explorer.figures.tables import note, table, tag
 from explorer.naive_bayes.model import NaiveBayes
 from explorer.ui.bridge import chart, markup, notice
-from explorer.ui.controls import bound
+from explorer.ui.controls import whole_number_box
 from explorer.ui.pages.data.sampling import explore_truth_button, seed_box
 from explorer.ui.pages.data.state import MAX_REPEATS, State
 from explorer.ui.progress import on_request
 from explorer.ui.session import Store
-from explorer.ui.truth import feature_count, toggled, truth_sliders
+from explorer.ui.truth import toggled, truth_controls
 
 _NOTE = note(
     f"Shares are {tag('estimated')}, with 95% Wilson intervals. The "
@@ -29,20 +29,9 @@ def repeated_controls(store: Store[State]) -> None:
     def set_truth(truth: NaiveBayes) -> None:
         store.set(store.state.with_truth(truth))
 
+    truth_controls(lambda: store.state.entered, set_truth, lambda: explore_truth_button(store))
     with st.container(horizontal=True, wrap=False, gap="xsmall"):
-        explore_truth_button(store)
-        feature_count(len(store.state.a), lambda n: set_truth(store.state.entered.resized(n)))
-    truth_sliders(lambda: store.state.entered, set_truth)
-    with st.container(horizontal=True, wrap=False, gap="xsmall"):
-        bound(
-            st.number_input,
-            "Samples at each N",
-            store.state.repeats,
-            lambda repeats: store.update(repeats=repeats),
-            key="data-repeats",
-            min_value=1,
-            max_value=MAX_REPEATS,
-        )
+        whole_number_box(store, "repeats", "Samples at each N", 1, MAX_REPEATS, key="data-repeats")
         seed_box(store)
 
 

@@ -2,16 +2,10 @@
 
 import streamlit as st
 
-from explorer.naive_bayes.model import NaiveBayes
-from explorer.ui.address import store_of
-from explorer.ui.controls import bound
+from explorer.ui.controls import whole_number_box
 from explorer.ui.pages.data.state import MAX_SEED, State
 from explorer.ui.session import Store
-
-
-def explore_truth() -> NaiveBayes:
-    truth: NaiveBayes = store_of("explore").state.truth
-    return truth
+from explorer.ui.truth import explore_truth
 
 
 def explore_truth_button(store: Store[State]) -> None:
@@ -25,12 +19,4 @@ def explore_truth_button(store: Store[State]) -> None:
 
 
 def seed_box(store: Store[State]) -> None:
-    bound(
-        st.number_input,
-        "Seed",
-        store.state.seed,
-        lambda seed: store.update(seed=seed),
-        key="data-seed",
-        min_value=0,
-        max_value=MAX_SEED,
-    )
+    whole_number_box(store, "seed", "Seed", 0, MAX_SEED, key="data-seed")

@@ -14,9 +14,10 @@ from explorer.figures.tables import note, table
 from explorer.ui.bridge import markup
 from explorer.ui.controls import bound, button_html, size_slider
 from explorer.ui.pages.data.entries import Entry, entries, replace_entry
-from explorer.ui.pages.data.sampling import explore_truth, explore_truth_button, seed_box
+from explorer.ui.pages.data.sampling import explore_truth_button, seed_box
 from explorer.ui.pages.data.state import EXAMPLES, SOURCES, State
 from explorer.ui.session import Store
+from explorer.ui.truth import explore_truth
 
 # Starlette would move an upload to a temporary file once it passes 1 MB. 0 means never.
 MultiPartParser.spool_max_size = 0

@@ -14,7 +14,7 @@ from explorer.ui.bridge import markup
 from explorer.ui.controls import Slider, bound, preset_menu, sliders
 from explorer.ui.pages.explore.state import PRESETS, State
 from explorer.ui.session import Store
-from explorer.ui.truth import feature_count, toggled, truth_sliders
+from explorer.ui.truth import toggled, truth_controls
 
 
 def inputs(store: Store[State]) -> None:
@@ -26,11 +26,10 @@ def inputs(store: Store[State]) -> None:
     def open_preset(name: str) -> None:
         store.set(replace(store.state.with_truth(PRESETS[name]), links=None, pair=None, prior=1.0))
 
-    with st.container(horizontal=True, wrap=False, gap="xsmall"):
-        current = next((name for name, truth in PRESETS.items() if truth == state.truth), None)
-        preset_menu(PRESETS, current, open_preset)
-        feature_count(state.truth.n, lambda n: set_truth(store.state.truth.resized(n)))
-    truth_sliders(lambda: store.state.truth, set_truth)
+    current = next((name for name, truth in PRESETS.items() if truth == state.truth), None)
+    truth_controls(
+        lambda: store.state.truth, set_truth, lambda: preset_menu(PRESETS, current, open_preset)
+    )
 
     true = network("True network", state.truth.n, state.truth.links)
     fitted = network("Fitted network", state.truth.n, state.fitted)

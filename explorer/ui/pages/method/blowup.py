@@ -93,22 +93,17 @@ def _editor(store: Store[State], shown: Grown, viewed: Chart) -> None:
         else:
             store.update(centre=tuple(sorted({*centre()} ^ {name.removeprefix("centre:")})))
 
-    def button(name: str, label: str, spoken: str, usable: bool, on: bool | None = None) -> str:
-        # Unlike `disabled`, this keeps the keyboard's focus.
-        html = button_html(name, label, spoken, on)
-        return html if usable else html.replace("data-press=", 'aria-disabled="true" data-idle=')
-
     editable = not viewed.children and len(variables) > 1
     toggles = "".join(
-        button(f"centre:{v}", escape(lowered(v)), f"Include {v}", editable, v in centre())
+        button_html(f"centre:{v}", escape(lowered(v)), f"Include {v}", v in centre(), editable)
         for v in variables
     )
     html = (
         f'<div class="nb-row nb-editor"><span>In chart <b>{escape(chart_name(viewed.path))}</b>, '
         f"take the variables</span><span>{toggles}</span>"
-        + button("blow", "<b>Blow up</b>", "Blow up", editable)
-        + button("undo", "Undo", "Undo", bool(steps))
-        + button("restart", "Start again", "Start again", bool(steps))
+        + button_html("blow", "<b>Blow up</b>", "Blow up", usable=editable)
+        + button_html("undo", "Undo", "Undo", usable=bool(steps))
+        + button_html("restart", "Start again", "Start again", usable=bool(steps))
         + '<span class="nb-note">Each gives a chart, with the others as multiples.</span></div>'
     )
     if {*(store.state.centre or ())} - {*variables}:

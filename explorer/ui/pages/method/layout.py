@@ -8,13 +8,13 @@ from explorer.ui.controls import bound
 from explorer.ui.pages.method.blowup import blowup_tab, walk_tab
 from explorer.ui.pages.method.coordinates import coordinates_tab
 from explorer.ui.pages.method.guesses import guesses_tab
-from explorer.ui.pages.method.inputs import explored_truth
 from explorer.ui.pages.method.laplace import laplace_tab
 from explorer.ui.pages.method.newton import newton_tab
 from explorer.ui.pages.method.polynomial import polynomial_tab
 from explorer.ui.pages.method.principal import principal_tab
 from explorer.ui.pages.method.state import TABS, State
 from explorer.ui.session import Store
+from explorer.ui.truth import explore_truth
 
 _MODEL_TABS = {"coordinates": coordinates_tab, "principal": principal_tab, "guesses": guesses_tab}
 _TABS = _MODEL_TABS | {
@@ -47,5 +47,5 @@ def _open(store: Store[State], tab: str) -> None:
     """Parameters that were never set on this page come from Explore."""
     state = replace(store.state, tab=tab, chart=None, centre=None)
     if tab in _MODEL_TABS and state.entered == State().entered:
-        state = state.with_truth(explored_truth())
+        state = state.with_truth(explore_truth())
     store.set(state)

@@ -36,8 +36,9 @@ def polynomial_tab(store: Store[State]) -> None:
     with right, st.container(gap="xsmall"):
         known = result.coefficient if result.exact else None
         predicted = Prediction(known, result.multiplicity, result.laplace_coefficient)
-        weights = dict(state.weights)
-        check = slope_check(state.f, predicted, weights=weights, view=state.view, at_once=True)
+        check = slope_check(
+            state.f, predicted, weights=state.weights, view=state.view, at_once=True
+        )
         if not check.error:
             switch(store, "view", "Vertical axis of the integral", VIEWS)
     with left, st.container(gap="xsmall"):

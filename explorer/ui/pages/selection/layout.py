@@ -17,7 +17,7 @@ from explorer.ui.curves import curves
 from explorer.ui.pages.selection.explanation import models_html, tie_text, verdict
 from explorer.ui.pages.selection.state import PRESETS, TABS, State
 from explorer.ui.session import Store, compute
-from explorer.ui.truth import feature_count, toggled, truth_sliders
+from explorer.ui.truth import toggled, truth_controls
 
 _HEIGHT = 385
 _SIGNS = (
@@ -76,13 +76,12 @@ def _inputs(store: Store[State]) -> None:
         width="stretch",
         **options,
     )
-    with st.container(horizontal=True, wrap=False, gap="xsmall"):
-        _parameter_menu(store, "tie", "Tie by")
-        feature_count(
-            len(state.a), lambda n: _set_truth(store, store.state.contest.truth.resized(n))
-        )
-    solved = state.tie if state.solved else ""
-    truth_sliders(lambda: store.state.contest.truth, lambda truth: _set_truth(store, truth), solved)
+    truth_controls(
+        lambda: store.state.contest.truth,
+        lambda truth: _set_truth(store, truth),
+        lambda: _parameter_menu(store, "tie", "Tie by"),
+        solved=state.tie if state.solved else "",
+    )
     markup("tie", f'<p style="font-size:0.9rem" role="status">{tie_text(state)}</p>')
 
 

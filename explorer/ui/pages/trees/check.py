@@ -6,7 +6,7 @@ from explorer.figures.slopes import VIEWS, Prediction
 from explorer.figures.tree import Marks
 from explorer.tempering.tree_target import checked_sampleable
 from explorer.ui.bridge import notice
-from explorer.ui.controls import bound, switch
+from explorer.ui.controls import switch, whole_number_box
 from explorer.ui.pages.trees.panel import HEIGHT, Panel
 from explorer.ui.pages.trees.state import MAX_SEED
 from explorer.ui.slope_check import slope_check
@@ -32,14 +32,13 @@ def render(panel: Panel) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             switch(store, "view", "Vertical axis", VIEWS)
             st.markdown("Seed", width="content")
-            bound(
-                st.number_input,
+            whole_number_box(
+                store,
+                "seed",
                 "Seed",
-                state.seed,
-                lambda seed: store.update(seed=seed),
+                0,
+                MAX_SEED,
                 key="seed",
-                min_value=0,
-                max_value=MAX_SEED,
                 label_visibility="collapsed",
                 width=130,
             )

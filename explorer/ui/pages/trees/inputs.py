@@ -12,7 +12,7 @@ from explorer.trees.editing import with_edge
 from explorer.trees.model import MarkovTree
 from explorer.trees.newick import from_newick, to_newick
 from explorer.ui.bridge import markup
-from explorer.ui.controls import Slider, bound, button_html, preset_menu
+from explorer.ui.controls import Slider, TextBox, bound, button_html, preset_menu, text_boxes
 from explorer.ui.pages.trees.state import PRESETS, State
 from explorer.ui.session import Store, session
 
@@ -49,11 +49,9 @@ def tree_choice(store: Store[State]) -> None:
             width=150,
         )
         with st.container(key="extra-newick"):
-            markup(
+            text_boxes(
                 "newick",
-                '<label class="nb-slider nb-wide"><span>Newick</span><input type="text" '
-                'data-name="newick" spellcheck="false" autocapitalize="off" '
-                f'value="{escape(to_newick(tree, probabilities=False))}"></label>',
+                [TextBox("newick", "Newick", to_newick(tree, probabilities=False))],
                 lambda _, text: store.set(store.state.with_tree(from_newick(text))),
             )
 
