@@ -10,7 +10,7 @@ from explorer.arrays import Floats
 from explorer.figures.chart import Chart, Trace
 from explorer.figures.notation import lowered, magnitude
 from explorer.figures.palette import ADJUSTED, COMPUTED, GREY, LINES, translucent
-from explorer.figures.space import segments, trace_at
+from explorer.figures.space import scene_layout, segments, trace_at
 
 # Each level's height, as a share of the peak, and its opacity.
 LEVELS = {0.1: 0.16, 0.5: 0.28, 0.9: 0.5}
@@ -48,10 +48,7 @@ def level_set_chart(integrand: Integrand, size: float) -> Chart:
         square = {"scaleanchor": "x", "constrain": "domain"}
         layout |= {"xaxis": sides[0] | {"constrain": "domain"}, "yaxis": sides[1] | square}
     else:
-        camera = {"eye": {"x": 0.95, "y": -1.7, "z": 0.62}, "center": {"x": 0, "y": 0, "z": -0.15}}
-        scene = dict(zip(("xaxis", "yaxis", "zaxis"), sides))
-        layout["scene"] = scene | {"aspectmode": "cube", "camera": camera}
-        layout["margin"] = {"l": 0, "r": 0, "t": 24, "b": 0}
+        layout |= scene_layout(sides, (0.95, -1.7, 0.62), (0, 0, -0.15))
     shape = "thins along the coordinate axes" if flat.size else "shrinks onto a single point"
     alt = f"As N grows, the region where the integrand is large {shape}."
     title = f"exp(−N·f) at N = {magnitude(size)}"

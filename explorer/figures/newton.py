@@ -13,7 +13,7 @@ from explorer.arrays import Floats
 from explorer.figures.chart import Chart, Trace
 from explorer.figures.notation import lowered
 from explorer.figures.palette import ADJUSTED, FIRST, GREY, INK, translucent
-from explorer.figures.space import segments, trace_at
+from explorer.figures.space import scene_layout, segments, trace_at
 
 
 def point_text(point: Iterable[int | Fraction]) -> str:
@@ -44,10 +44,7 @@ def newton_chart(diagram: NewtonDiagram) -> Chart:
     sides: list[dict[str, Any]] = [ticks | {"title": {"text": name}} for name in names]
     layout: dict[str, Any] = {"showlegend": True}
     if in_space:
-        camera = {"eye": {"x": -0.55, "y": -2.0, "z": 0.5}, "center": {"x": 0, "y": 0, "z": -0.12}}
-        scene = dict(zip(("xaxis", "yaxis", "zaxis"), sides))
-        layout["scene"] = scene | {"aspectmode": "cube", "camera": camera}
-        layout["margin"] = {"l": 0, "r": 0, "t": 24, "b": 0}
+        layout |= scene_layout(sides, (-0.55, -2.0, 0.5), (0, 0, -0.12))
     else:
         second = sides[1] | {"scaleanchor": "x"} if sides[1:] else {"visible": False}
         layout["xaxis"] = sides[0] | {"constrain": "domain"}

@@ -7,7 +7,15 @@ import numpy as np
 from explorer.figures.chart import Chart, Trace
 from explorer.figures.curves import Curve, chart_against_size
 from explorer.figures.notation import lowered, magnitude
-from explorer.figures.palette import FIRST, GREY, LINES, SECOND, TRUE_POINT, translucent
+from explorer.figures.palette import (
+    FIRST,
+    GREY,
+    LINES,
+    SECOND,
+    SECOND_PALE,
+    TRUE_POINT,
+    translucent,
+)
 from explorer.integral.bayes_factor import INDIFFERENT, BayesFactor
 from explorer.naive_bayes.model import NaiveBayes
 from explorer.naive_bayes.selection import ScoreMap
@@ -82,7 +90,7 @@ def score_map_chart(computed: ScoreMap, truth: NaiveBayes, size: float) -> Chart
     stacked = np.array(list(winners.values()))
     differ = (stacked > 0).any(axis=0) & (stacked < 0).any(axis=0)
     panels = winners | {"Disagreement": np.where(np.isnan(stacked[0]), np.nan, 2.0 * differ)}
-    kinds = {-1: ("M2 wins", "#e3cf9a"), 0: ("", translucent(GREY, 0.12)), 1: ("M1 wins", FIRST)}
+    kinds = {-1: ("M2 wins", SECOND_PALE), 0: ("", translucent(GREY, 0.12)), 1: ("M1 wins", FIRST)}
     kinds[2] = ("the scores disagree", GREY)
     scale = [[(kind + edge) / 4, colour] for kind, (_, colour) in kinds.items() for edge in (1, 2)]
     x, y = lowered(computed.x), lowered(computed.y)

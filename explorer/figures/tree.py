@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from explorer.figures.chart import Chart, Trace
-from explorer.figures.palette import FIRST, GREY, INK, TRUTH, translucent
+from explorer.figures.palette import ADJUSTED_DARK, FIRST, GREY, GREY_PALE, INK, TRUTH, translucent
 from explorer.figures.tree_layout import TreeLayout
 from explorer.figures.tree_notation import edge_label, node_label, rounded
 from explorer.trees.distribution import means
@@ -19,10 +19,9 @@ from explorer.trees.structure import Structure
 # Each kind of hidden node: its count's symbol, its marker, its fill and the colour of its name.
 _KINDS = {
     "branching": ("l₃", "circle", INK, "white"),
-    "passing": ("l₂", "hexagon2", "#dfe3e9", INK),
+    "passing": ("l₂", "hexagon2", GREY_PALE, INK),
     "degenerate": ("l₀", "square", FIRST, "white"),
 }
-_BADGE = "#0a6f66"  # palette.ADJUSTED, darkened to carry white text
 _LABELLED_DEPTH = 5  # a deeper tree has no room for η on its edges
 
 
@@ -148,7 +147,7 @@ def _values(layout: TreeLayout, marks: Marks) -> list[Trace]:
             labels.append(_label(place, rounded(edge.eta, 2), xanchor=side, **above))
     crowded = layout.depth > _LABELLED_DEPTH
     font = {"color": "white", **({"size": 11} if crowded else {})}
-    badge = {"bgcolor": _BADGE, "font": font, "borderpad": 0 if crowded else 1}
+    badge = {"bgcolor": ADJUSTED_DARK, "font": font, "borderpad": 0 if crowded else 1}
     for (kind, node), value in marks.badges.items():
         text = f"\N{THIN SPACE}{value}\N{THIN SPACE}"
         if kind == "eta":

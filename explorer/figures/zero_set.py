@@ -8,13 +8,35 @@ import numpy as np
 from explorer.arrays import Floats
 from explorer.figures.chart import Chart, Trace
 from explorer.figures.notation import indexed, score_terms
-from explorer.figures.palette import ADJUSTED, COMPUTED, GREY, INK, TRUE_POINT, translucent
-from explorer.figures.space import segments, trace_at
+from explorer.figures.palette import (
+    ADJUSTED,
+    ADJUSTED_DARK,
+    ADJUSTED_LIGHT,
+    ADJUSTED_PALE,
+    COMPUTED,
+    GREY,
+    INK,
+    TRUE_POINT,
+    translucent,
+)
+from explorer.figures.space import scene_layout, segments, trace_at
 from explorer.naive_bayes.model import NaiveBayes
-from explorer.naive_bayes.zero_set import Piece, landmarks, s_grid, true_point, u_range, zero_set
+from explorer.naive_bayes.zero_set import (
+    Piece,
+    landmarks,
+    s_grid,
+    strongest,
+    true_point,
+    u_range,
+    zero_set,
+)
 
 # Planes are paler than leaves, and the two leaves differ, so that their crossings can be seen.
-_SHADES = {2: [ADJUSTED] * 2, 3: [ADJUSTED] * 3, 4: ["#9bd4c3", "#9bd4c3", "#0a6f66", "#3fbf8f"]}
+_SHADES = {
+    2: [ADJUSTED] * 2,
+    3: [ADJUSTED] * 3,
+    4: [ADJUSTED_PALE, ADJUSTED_PALE, ADJUSTED_DARK, ADJUSTED_LIGHT],
+}
 _SHAPES = ("two planes s = ±1, joined by leaves along u = 0", "two curved sheets", "two points")
 
 
@@ -25,6 +47,12 @@ class Projection:
     truth: NaiveBayes
     links: tuple[int, ...]
     pair: tuple[int, ...]
+
+    @classmethod
+    def of(cls, truth: NaiveBayes) -> "Projection":
+        """The model with all links, on the truth's strongest features."""
+        links = tuple(range(truth.n))
+        return cls(truth, links, strongest(truth, links))
 
     @property
     def linked(self) -> NaiveBayes:
@@ -196,14 +224,11 @@ def _layout(axes: list[str], labels: list[Trace]) -> dict[str, Any]:
     ]
     if len(axes) == 2:
         return {"xaxis": s_axis, "yaxis": u_axes[0], "showlegend": True}
-    scene = {
-        **dict(zip(("xaxis", "yaxis", "zaxis"), [s_axis, *u_axes])),
-        "annotations": labels,
-        "aspectmode": "manual",
-        "aspectratio": {"x": 1.45, "y": 1, "z": 1},
-        "camera": {
-            "eye": {"x": 1.17, "y": -1.8, "z": 0.58},
-            "center": {"x": 0.03, "y": 0, "z": -0.2},
-        },
-    }
-    return {"scene": scene, "showlegend": True, "margin": {"l": 0, "r": 0, "t": 24, "b": 0}}
+    return {"showlegend": True} | scene_layout(
+        [s_axis, *u_axes],
+        eye=(1.17, -1.8, 0.58),
+        centre=(0.03, 0, -0.2),
+        annotations=labels,
+        aspectmode="manual",
+        aspectratio={"x": 1.45, "y": 1, "z": 1},
+    )

@@ -12,7 +12,6 @@ from explorer.figures.tables import heading, table, tag
 from explorer.figures.zero_set import Projection, zero_set_chart
 from explorer.naive_bayes.model import NaiveBayes
 from explorer.naive_bayes.principal_part import POINTS
-from explorer.naive_bayes.zero_set import strongest
 from explorer.ui.bridge import chart, markup
 from explorer.ui.controls import button_html
 from explorer.ui.pages.method.inputs import beside_parameters
@@ -85,8 +84,7 @@ def _derivation(point: PointFormulas) -> None:
 
 
 def _place(model: NaiveBayes) -> None:
-    links = tuple(range(model.n))
-    drawn = zero_set_chart(Projection(model, links, strongest(model, links)))
+    drawn = zero_set_chart(Projection.of(model))
     drawn.traces[-1] |= {"name": "Chosen point", "marker": TRUE_POINT | {"size": 10}}
     chart("zero-set", drawn, 370)
     a, b = (", ".join(map(magnitude, means)) for means in (model.a, model.b))

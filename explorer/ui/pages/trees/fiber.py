@@ -12,7 +12,6 @@ from explorer.figures.tree import Marks
 from explorer.figures.tree_notation import node_list, rounded, variable_letter
 from explorer.figures.zero_set import Projection, zero_set_chart
 from explorer.naive_bayes.model import MAX_FEATURES
-from explorer.naive_bayes.zero_set import strongest
 from explorer.trees.cumulants import coordinates
 from explorer.trees.fibers import Fiber, tree_fiber
 from explorer.trees.model import MarkovTree, degrees
@@ -95,8 +94,7 @@ def _description(panel: Panel, fiber: Fiber) -> str:
 
 def _drawing(tree: MarkovTree) -> None:
     model = as_naive_bayes(tree)
-    links = tuple(range(model.n))
-    drawn = zero_set_chart(Projection(model, links, strongest(model, links)))
+    drawn = zero_set_chart(Projection.of(model))
     chart("zero-set", replace(drawn, title="The q-fiber, or zero set U₀"), HEIGHT - 45)
     st.caption(
         "Axes as on the Explore page, from the hidden node: t = P(hidden = 1), uᵢ = ηᵢ/2. "
