@@ -34,7 +34,7 @@ class Face:
 
 @dataclass(frozen=True)
 class NewtonDiagram:
-    """The diagonal τ·direction enters the polyhedron at τ = `distance`, inside `face`.
+    """The diagonal ρ·direction enters the polyhedron at ρ = `distance`, inside `face`.
 
     The direction is 1 + h. The Newton pair is (1/distance, codimension): it is (λ, m) only where
     `rlct` finds that the method applies. `facets` is empty beyond three variables.

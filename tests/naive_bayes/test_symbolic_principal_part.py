@@ -11,6 +11,7 @@ from explorer.naive_bayes.guesses import tempting_guesses
 from explorer.naive_bayes.moments import ExactPoint, exact_moments, point_symbols
 from explorer.naive_bayes.principal_part import V, points_of_zero_set, principal_part
 from explorer.naive_bayes.theorems import theorem_case
+from explorer.naive_bayes.zero_set import landmarks
 
 
 def truth(n, linked):
@@ -55,6 +56,14 @@ def test_c1_to_c5_contribute_as_in_the_paper(n):
     points = points_of_zero_set(truth(n, 0))
     found = [principal_part(points[f"C{k}"]).coefficient for k in range(1, 6)]
     assert found == [Fraction(2 * n - 1, 2), Fraction(3 * n, 4), *[Fraction(n + 1, 2)] * 3]
+
+
+@pytest.mark.parametrize("n", [2, 3, 5])
+def test_the_zero_sets_labels_agree_with_the_derived_parts(n):
+    points = points_of_zero_set(truth(n, 0))
+    for mark in landmarks(truth(n, 0), (0, 1), n, 1):
+        part = principal_part(points[mark.point.name])
+        assert (part.coefficient, part.multiplicity) == (mark.coefficient, mark.multiplicity)
 
 
 def test_the_presets_are_the_derived_parts():

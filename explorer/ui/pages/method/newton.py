@@ -39,14 +39,14 @@ def _reading(diagram: NewtonDiagram) -> str:
     weighted = any(step != 1 for step in diagram.direction)
     tilt = ", tilted by the prior to 1 + h," * weighted
     rows = [
-        ["Entry", f"τ = {diagram.distance}, at {point_text(diagram.hit)} {tag('exact')}"],
+        ["Entry", f"ρ = {diagram.distance}, at {point_text(diagram.hit)} {tag('exact')}"],
         ["Face", f"{face_name(diagram)}, so codimension {diagram.codimension} {tag('exact')}"],
     ]
     return (
         heading("Reading the diagram")
         + "<p>Each term of f is a point, whose coordinates are its powers. The polyhedron is their "
-        f"convex hull with all that lies beyond it. The diagonal τ·{point_text(diagram.direction)}"
-        f"{tilt} runs from the origin until it enters the polyhedron. Newton’s rule takes 1/τ for "
+        f"convex hull with all that lies beyond it. The diagonal ρ·{point_text(diagram.direction)}"
+        f"{tilt} runs from the origin until it enters the polyhedron. Newton’s rule takes 1/ρ for "
         "the learning coefficient λ. Its multiplicity m is the codimension of the face that is "
         "hit: the number of variables less the face’s dimension.</p>"
         + table(None, rows, "Where the diagonal enters")
@@ -78,9 +78,9 @@ def _program(diagram: NewtonDiagram) -> str:
     rows = zip(names, diagram.direction, program.minimiser, diagram.hit)
     return (
         heading("Too many variables to draw: the linear program")
-        + "<p>Let each variable shrink like N<sup>−w</sup>, with w ≥ 0. A term with powers α stays "
-        "below 1/N if Σ α·w ≥ 1. The largest such box has the least cost Σ (1 + h)·w.</p>"
+        + "<p>Let each variable shrink like N<sup>−w</sup>, with w ≥ 0. A term stays below 1/N if "
+        "Σ power·w ≥ 1. The largest such box has the least cost Σ (1 + h)·w.</p>"
         + table(["Variable", "Cost 1 + h", "Best w", "Entry"], rows, "The program’s answer")
-        + f"<p>The least cost is 1/τ = {program.value} {tag('exact')}. The best w form a set of "
+        + f"<p>The least cost is 1/ρ = {program.value} {tag('exact')}. The best w form a set of "
         f"dimension {len(program.face_directions)}, one less than the codimension.</p>"
     )
