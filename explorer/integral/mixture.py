@@ -14,7 +14,7 @@ from explorer.integral.triangular import cholesky, solve_lower
 
 _STUDENT_SCALE = 0.88  # of the t law with 4 degrees of freedom that best covers a unit Gaussian
 _WIDE_SHARE = 0.04
-_MEMORY = 5  # the old values count as this many draws
+_MEMORY = 8  # the old values count as this many draws
 
 
 @dataclass(frozen=True)

@@ -59,10 +59,15 @@ def first_guess(
     floors = np.stack([0 * x, 1 / (sizes * x), 1 / (sizes * (1 - x)), 0 * x, 0 * x], axis=-1)
     levels = np.minimum(np.maximum(level[:, None], floors), 0.4).swapaxes(0, 1)
     room = depth.T[..., None]
-    length = np.minimum(-np.log(levels), 0.8 * room)
+    # In the middle t = 1/2, which takes ln A − ln B = logit x.
+    tilt, length = -logit(x).T, -np.log(levels)
+    length[..., 3] = np.maximum(length[..., 3], np.abs(tilt) + 1)
+    middle = 2 * np.arctanh(tilt / length[..., 3])
+    length = np.minimum(length, 0.8 * room)
     means[1] = logit(length / room)
     deviations[1] = np.minimum(1.3 / (length * (1 - length / room)), 1.3)
     means[2] = np.log(1 + length * len(x) / 3) * [0, -1, 1, 0, 0]
+    means[2, ..., 3] = middle
     deviations[2] = [0, 1.3, 1.3, 1, 3]
     deviations[0, ..., -1] *= 1.5
     deviations[1, ..., -1] = 2 * deviations[1, ..., -1] + 0.4
