@@ -10,7 +10,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from explorer.arrays import Floats, Integers
-from explorer.integral.conditional import Conditional, Pivots
+from explorer.integral.conditional import Conditional
+from explorer.integral.gaussian import Pivots
 from explorer.integral.importance import Draws
 from explorer.integral.likelihood import Likelihood, moments
 from explorer.integral.mixture import ChartMixture

@@ -5,80 +5,18 @@ the walls while Gauss–Newton steps find its centre and shape. That also sets t
 the likelihood is flat, or falls linearly from a wall. The draws then meet the walls exactly.
 """
 
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.arrays import Floats, Integers
+from explorer.arrays import Floats
+from explorer.integral.gaussian import Gaussian, Pivots
 from explorer.integral.information import Information
 from explorer.integral.likelihood import Likelihood, moments
-from explorer.integral.logistic import LOGISTIC_SCALE, logit_logistic, truncated_logistic
-from explorer.integral.pivot import EDGE
 from explorer.integral.triangular import cholesky, solve_lower, solve_upper
 
 _MAX_STEPS = 14
-# Truncation brings the true walls back, so these shares of the barrier are taken out of d and x.
-_RELEASED = (0.8, 0.25)
-
-
-@dataclass(frozen=True)
-class Pivots:
-    """M values of t and of the pivot's a and b, each at its own size, in order of feature.
-
-    `reach` is (n − 1, M): in the pivot's chart, the other features have |a − b| ≤ reach.
-    """
-
-    feature: Integers
-    a: Floats
-    b: Floats
-    t: Floats
-    reach: Floats
-    size: Floats
-
-    def __getitem__(self, which: Integers) -> "Pivots":
-        return Pivots(*(value.take(which, axis=-1) for value in vars(self).values()))
-
-    def charts(self) -> list[tuple[int, slice]]:
-        """Each pivot that occurs, with the slice of its points."""
-        edges = np.searchsorted(self.feature, np.arange(len(self.reach) + 2)).tolist()
-        return [(p, slice(*ends)) for p, ends in enumerate(pairwise(edges)) if ends[0] < ends[1]]
-
-    def means(self, x: Floats, d: Floats) -> Floats:
-        """The a and b of the other features, stacked."""
-        means = np.empty((2, *x.shape))
-        np.add(np.subtract(x, self.t * d, out=means[1]), d, out=means[0])
-        return means.clip(EDGE, 1 - EDGE, out=means)
-
-    def joined(self, means: Floats) -> Floats:
-        """Those with the pivot's own a and b put in their place."""
-        both = np.empty((2, means.shape[1] + 1, *means.shape[2:]))
-        for p, part in self.charts():
-            both[:, :p, ..., part] = means[:, :p, ..., part]
-            both[0, p, ..., part], both[1, p, ..., part] = self.a[part], self.b[part]
-            both[:, p + 1 :, ..., part] = means[:, p:, ..., part]
-        return both
-
-    def limits(self, x: Floats) -> tuple[Floats, Floats]:
-        """The range of d inside Eq. 23 and the chart, for x of shape (n − 1, …, M)."""
-        reach = self.reach if x.ndim == 2 else self.reach[:, None]
-        to_a, to_b, rest = 1 / (1 - self.t), 1 / self.t, 1 - x
-        low = np.minimum(np.minimum(x * to_a, rest * to_b), reach)
-        return -low, np.minimum(np.minimum(rest * to_a, x * to_b), reach)
-
-
-@dataclass(frozen=True)
-class _Gaussian:
-    """M Gaussians over (d, x), by their mode and the Cholesky factor of their precision.
-
-    The barrier's shares of each coordinate's slope and curvature come with them.
-    """
-
-    mode: Floats
-    factor: Floats
-    wall_slope: Floats
-    wall_curvature: Floats
 
 
 class Conditional:
@@ -90,40 +28,44 @@ class Conditional:
         # Column p lists the features other than p, and their covariances with it.
         self.others = features[:-1, None] + (features[:-1, None] >= features)
         self.covariances = covariance[self.others, features]
+        self._rare = len(features) > 3 and np.minimum(self.means, 1 - self.means).mean() < 0.12
         self.information = Information(likelihood, likelihood.patterns)
 
     def draw(self, pivots: Pivots, uniforms: Floats) -> tuple[Floats, Floats, Floats]:
-        """Turn (2n − 2, R, M) uniforms into a, b and their log density, a coordinate at a time."""
-        k, gaussian = len(self.others), self._fit(pivots)
-        diagonal = np.einsum("iim->im", gaussian.factor)
-        released = np.repeat(_RELEASED, k)[:, None]
-        precision = np.maximum(diagonal**2 - released * gaussian.wall_curvature, 0.1 * diagonal**2)
-        centre = gaussian.mode - released * gaussian.wall_slope / precision
-        scale = LOGISTIC_SCALE / np.sqrt(precision)
-        regression = gaussian.factor / diagonal
-
-        values, offsets = np.empty((2, *uniforms.shape))
-        log_density = np.zeros(uniforms.shape[1:]) - np.log(scale).sum(axis=0)
-
-        def mean(i: int) -> Floats:
-            return centre[i] - np.einsum("km,krm->rm", regression[i + 1 :, i], offsets[i + 1 :])
-
-        for i in reversed(range(k, 2 * k)):
-            mode = gaussian.mode[i]
-            values[i], log_standard = logit_logistic(mode, mean(i), scale[i], uniforms[i])
-            offsets[i] = values[i] - mode
-            log_density += log_standard
-        low, high = pivots.limits(values[k:].clip(EDGE, 1 - EDGE))
-        for i in reversed(range(k)):
-            values[i], log_standard = truncated_logistic(
-                mean(i), scale[i], low[i], high[i], uniforms[i]
+        """Turn (2n − 2, R, M) uniforms into a, b and their log density."""
+        k, peak = len(self.others), self._fit(pivots)
+        values, log_density = peak.sample(pivots, uniforms)
+        small = np.flatnonzero(pivots.size * pivots.t < 25) if self._rare else ()
+        if len(small):
+            values[..., small], log_density[:, small] = self._with_plateau(
+                pivots[small],
+                peak[small],
+                values[..., small],
+                log_density[:, small],
+                uniforms[..., small],
             )
-            offsets[i] = values[i] - gaussian.mode[i]
-            log_density += log_standard
         a, b = pivots.joined(pivots.means(values[k:], values[:k]))
         return a, b, log_density
 
-    def _fit(self, pivots: Pivots) -> _Gaussian:
+    def _with_plateau(
+        self, pivots: Pivots, peak: Gaussian, values: Floats, log_density: Floats, uniforms: Floats
+    ) -> tuple[Floats, Floats]:
+        """Redraw half of each point's draws around a = 1/2.
+
+        Among rare features, a class of a few rows can be unlike all the data at a bounded cost, so
+        the peak stands on a wide plateau. The two halves share the integrand out between them.
+        """
+        k, half = len(self.others), len(log_density) // 2
+        b = pivots.means(peak.mode[k:], peak.mode[:k])[1]
+        d = (0.5 - b).clip(-0.8 * pivots.reach, 0.8 * pivots.reach)
+        middle = np.concatenate([d, b + pivots.t * d])
+        plateau = replace(self._step(pivots, middle)[0], mode=middle)
+        values[:, half:], log_density[half:] = plateau.sample(pivots, uniforms[:, half:])
+        odds = plateau.rough_log_density(values) - peak.rough_log_density(values)
+        odds[half:] *= -1
+        return values, log_density + np.logaddexp(0, odds) - np.log(2)
+
+    def _fit(self, pivots: Pivots) -> Gaussian:
         gaussian, unsettled = self._step(pivots, self._start(pivots))
         active = np.flatnonzero(unsettled)
         for _ in range(_MAX_STEPS):
@@ -156,7 +98,7 @@ class Conditional:
         margin = 0.7 / np.sqrt(precision)
         return np.concatenate([d.clip(low + margin, high - margin), x])
 
-    def _step(self, pivots: Pivots, point: Floats) -> tuple[_Gaussian, NDArray[np.bool]]:
+    def _step(self, pivots: Pivots, point: Floats) -> tuple[Gaussian, NDArray[np.bool]]:
         """One Gauss–Newton step on N·K + barrier, and which points need another."""
         k, size, t, rest = len(self.others), pivots.size, pivots.t, 1 - pivots.t
         d = point[:k]
@@ -204,6 +146,6 @@ class Conditional:
         relief = cross / curvature[:k]
         slope[k:] -= slope[:k] * relief
         curvature[k:] -= cross * relief
-        gaussian = _Gaussian(point + step.reshape(point.shape), factor, slope, curvature)
+        gaussian = Gaussian(point + step.reshape(point.shape), factor, slope, curvature)
         unsettled = (gain > 6 * k) | (change > np.where(gain > 1, 0.25, 0.6))
         return gaussian, unsettled & ~hopeless

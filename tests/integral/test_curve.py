@@ -89,6 +89,16 @@ def test_constant_features_have_a_closed_form_too(n):
     assert np.all(np.abs(curve.excess - exact) < 4 * curve.standard_error)
 
 
+@pytest.mark.parametrize("size", [10, 30])
+def test_a_class_unlike_all_the_data_is_not_missed(size):
+    # With every answer 0, putting k rows in class 1 gives a sum of Beta functions.
+    n, alpha, k = 6, 8, np.arange(size + 1)
+    ways = betaln(alpha + k, alpha + size - k) - betaln(k + 1, size - k + 1) - np.log(size + 1)
+    exact = logsumexp(ways - n * np.log((k + 1) * (size - k + 1))) - betaln(alpha, alpha)
+    curve = ex.evidence(ex.NaiveBayes([0] * n, [0] * n, 0.5), [size], class_prior=alpha)
+    assert curve.excess[0] == pytest.approx(exact, abs=3 * curve.standard_error[0])
+
+
 def test_a_model_without_links_is_exact():
     sizes = np.array([1, 37.5, 9e3, 1e6])
     curve = ex.evidence(FIGURE_6A, sizes, links=[])
