@@ -63,9 +63,10 @@ async function redraw(root) {
   if (!root.isConnected || !root.clientWidth) return;
   const { data, layout } = JSON.parse(root.data.figure);
   Object.assign(layout, { width: root.clientWidth, height: root.clientHeight, template: theme(root) });
+  enlarge(data, layout, parseFloat(getComputedStyle(root).fontSize) / 13);
   const camera = liveCamera(root);
   if (layout.scene && camera) layout.scene.camera = camera;
-  else if (layout.scene?.camera?.eye) stepBack(layout.scene.camera.eye, (1.22 * layout.height) / layout.width);
+  else if (layout.scene?.camera?.eye) stepBack(layout.scene.camera.eye, (1.36 * layout.height) / layout.width);
   if (layout.scene) root.tabIndex = 0;
   else root.removeAttribute("tabindex");
   await Plotly.react(root.plot, data, layout, CONFIG);
@@ -80,6 +81,15 @@ function click(root, { x, y }) {
   if (Date.now() - root.clicked < 300) return;
   root.clicked = Date.now();
   relay(root.dataset.key, "click", [x, y]);
+}
+
+// Lines, markers and margins grow with the type.
+function enlarge(data, layout, factor) {
+  for (const { line, marker } of data) {
+    if (typeof line?.width === "number") line.width *= factor;
+    if (typeof marker?.size === "number") marker.size *= factor;
+  }
+  for (const side in layout.margin) layout.margin[side] *= factor;
 }
 
 // A narrow chart starts from farther away, so that the whole scene fits.

@@ -24,8 +24,9 @@ export function relay(key, name, value, isDrag = false) {
 }
 
 // Python marks the end of each run with the number of the last message that it handled.
-export function onPulse({ received, unfinished }, setStateValue) {
+export function onPulse({ received, unfinished, follow }, setStateValue) {
   transmit = setStateValue;
+  if (follow !== null) document.querySelectorAll(".st-key-header a")[follow].click();
   if (flight && flight.serial !== received) return;
   clearTimeout(timer);
   flight = null;

@@ -38,7 +38,7 @@ class Chart:
         heading |= {"yanchor": "top", "pad": {"t": 5, "l": 2}}
         frame = {
             "title": heading,
-            "margin": {"l": 8, "r": 12, "t": 30, "b": 8},
+            "margin": {"l": 8, "r": 14, "t": 30, "b": 8},
             "legend": {"orientation": "h", "x": 0, "xref": "container", "y": 0, "yref": "container"}
             | {"yanchor": "bottom", "xanchor": "left"},
             "dragmode": "turntable" if "scene" in self.layout else False,

@@ -54,7 +54,7 @@ def penalty_map_chart(
         "hovertemplate": "%{text}<extra></extra>",
         "colorbar": {
             "tickvals": [float(level) for level in levels.values()],
-            "ticktext": [f"{ratio(level)}<br>{name}" for name, level in levels.items()],
+            "ticktext": [f"{ratio(level)} {name}" for name, level in levels.items()],
             "ticks": "outside",
             "thickness": 14,
             "outlinewidth": 0,

@@ -34,8 +34,10 @@ def bayes_factor_chart(factor: BayesFactor, chosen: float, draft: bool = False) 
     curves += [
         Curve(SCORES[style], style, score) for style, score in factor.contest.scores(sizes).items()
     ]
-    large = max(np.nanmax(np.abs(curve.values)) for curve in curves) > 3 * _LINEAR_LIMIT
+    large = max(np.nanmax(np.abs(curve.values)) for curve in curves) > _LINEAR_LIMIT
     limit = 1e12 if large else _LINEAR_LIMIT
+    if large and abs(factor.contest.fit_gap) * sizes[-1] < 1:  # only the penalties grow
+        limit = 1e3
 
     shapes: list[dict[str, Any]] = []
     notes = [_note("↑ M1 preferred", 1, FIRST), _note("↓ M2 preferred", 4.2 * _LANE, SECOND)]
@@ -58,7 +60,8 @@ def bayes_factor_chart(factor: BayesFactor, chosen: float, draft: bool = False) 
         ]
         label = f"{SCORES[style]}: " + ("wrong where shaded" if ranges else "never wrong")
         notes.append(
-            _note(label, top - 0.45 * _LANE) | {"yanchor": "middle", "x": 1, "xanchor": "right"}
+            _note(label, top - 0.45 * _LANE)
+            | {"yanchor": "middle", "x": 1, "xanchor": "right", "font": {"size": 12}}
         )
 
     alt = " ".join(
@@ -66,19 +69,22 @@ def bayes_factor_chart(factor: BayesFactor, chosen: float, draft: bool = False) 
         for style, ranges in wrong.items()
         for x0, x1 in ranges
     )
-    return chart_against_size(
+    drawn = chart_against_size(
         "bayes-factor",
         "ln Bayes factor of M1 over M2",
         alt or "No score picks the wrong model at any N.",
         sizes,
         curves,
         "ln(I₁/I₂)" + ", symmetric log scale" * bool(large),
-        (-limit * (1e7 if large else 1.5), limit),
+        (-(limit**1.6 if large else 1.5 * limit), limit),
         chosen,
         bool(large),
         shapes,
         notes,
     )
+    if not large:  # no tick beside the strips
+        drawn.layout["yaxis"]["tickvals"] = list(range(-15, 16, 5))
+    return drawn
 
 
 def score_map_chart(computed: ScoreMap, truth: NaiveBayes, size: float) -> Chart:
@@ -89,8 +95,12 @@ def score_map_chart(computed: ScoreMap, truth: NaiveBayes, size: float) -> Chart
     }
     stacked = np.array(list(winners.values()))
     differ = (stacked > 0).any(axis=0) & (stacked < 0).any(axis=0)
-    panels = winners | {"Disagreement": np.where(np.isnan(stacked[0]), np.nan, 2.0 * differ)}
-    kinds = {-1: ("M2 wins", SECOND_PALE), 0: ("", translucent(GREY, 0.12)), 1: ("M1 wins", FIRST)}
+    panels = winners | {"Scores differ": np.where(np.isnan(stacked[0]), np.nan, 2.0 * differ)}
+    kinds = {
+        -1: ("M2 wins", SECOND_PALE),
+        0: ("a tie, or agreement", translucent(GREY, 0.12)),
+        1: ("M1 wins", FIRST),
+    }
     kinds[2] = ("the scores disagree", GREY)
     scale = [[(kind + edge) / 4, colour] for kind, (_, colour) in kinds.items() for edge in (1, 2)]
     x, y = lowered(computed.x), lowered(computed.y)
@@ -99,7 +109,7 @@ def score_map_chart(computed: ScoreMap, truth: NaiveBayes, size: float) -> Chart
     layout: dict[str, Any] = {
         "annotations": [],
         "showlegend": True,
-        "margin": {"l": 8, "r": 12, "t": 52, "b": 8},
+        "margin": {"l": 8, "r": 12, "t": 68, "b": 8},
     }
     for place, ((title, kind), score) in enumerate(
         zip(panels.items(), [*computed.scores.values(), None]), 1
@@ -130,9 +140,11 @@ def score_map_chart(computed: ScoreMap, truth: NaiveBayes, size: float) -> Chart
         axis = {"domain": domain, "range": [0, 1], "tickvals": [0.2, 0.5, 0.8], "showgrid": False}
         layout[f"xaxis{suffix}"] = axis | {"title": {"text": x, "standoff": 2}, "zeroline": False}
         heading = {"x": sum(domain) / 2, "xanchor": "center", "yanchor": "bottom"}
-        layout["annotations"].append(_note(title.replace("Singularity-a", "A"), 1) | heading)
+        layout["annotations"].append(
+            _note(title.replace("-", "-<br>").replace(" ", "<br>"), 1) | heading
+        )
     layout["yaxis"] = {"range": [0, 1], "title": {"text": y}, "showgrid": False, "zeroline": False}
-    for name, colour in (kinds[1], kinds[-1], kinds[2]):
+    for name, colour in (kinds[1], kinds[-1], kinds[2], kinds[0]):
         marker = {"color": colour, "symbol": "square", "size": 14}
         traces.append({"x": [None], "y": [None], "mode": "markers", "name": name, "marker": marker})
 

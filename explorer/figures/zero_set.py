@@ -102,8 +102,8 @@ def zero_set_chart(
         named.append(("posterior draw", view.place(2 * t - 1, (a - b) / 2)))
         dots = {"color": COMPUTED, "size": 2 if len(view.pair) == 2 else 4, "opacity": 0.6}
         style = {"mode": "markers", "marker": dots, "name": "Posterior", "hoverinfo": "skip"}
-        traces.append(view.trace(named[-1][1], **style))
-    size = 9 if len(view.pair) == 1 else 6 if cloud is None else 4
+        traces.append(view.trace(named[-1][1], **style, showlegend=False))
+    size = 9 if len(view.pair) == 1 else 6
     traces.append(
         _points(view, true_point(model), "True point", marker=TRUE_POINT | {"size": size})
     )

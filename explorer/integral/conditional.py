@@ -35,7 +35,7 @@ class Conditional:
         """Turn (2n − 2, R, M) uniforms into a, b and their log density."""
         k, peak = len(self.others), self._fit(pivots)
         values, log_density = peak.sample(pivots, uniforms)
-        small = np.flatnonzero(pivots.size * pivots.t < 25) if self._rare else ()
+        small = np.flatnonzero(self._rare & (pivots.size * pivots.t < 25))
         if len(small):
             values[..., small], log_density[:, small] = self._with_plateau(
                 pivots[small],

@@ -56,10 +56,10 @@ def evidence(
 
 
 def posterior_draws(
-    truth: NaiveBayes, size: float, class_prior: float = 1, count: int = 1500, seed: int = 0
+    truth: NaiveBayes, size: float, class_prior: float = 1
 ) -> tuple[Floats, Floats, Floats]:
-    """a and b as (n, count), and t: the sampler's own draws, resampled to equal weights."""
-    proposal = _proposal(truth, _checked_sizes([size]))
+    """1,500 of a, b and t: the sampler's own draws, resampled to equal weights."""
+    proposal, count, seed = _proposal(truth, _checked_sizes([size])), 1500, 0
     integrate(proposal, class_prior, TOLERANCE, seed)
     rng = np.random.default_rng(seed)
     pieces = [

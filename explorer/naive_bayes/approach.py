@@ -59,8 +59,10 @@ def regular_start(truth: NaiveBayes, links: tuple[int, ...]) -> NaiveBayes:
     """A nearby truth with three or more features, in which the class moves all of `links`."""
     t = truth.t if 0 < truth.t < 1 else 0.5
     model = NaiveBayes(truth.a, truth.b, t).resized(max(truth.n, 3))
+    # New links are the weakest, so that the way to type 1 leads back to the truth.
+    gap = min([0.3, *(1.5 * abs(model.u[i]) for i in model.links)])
     for i in {*links, *range(truth.n, model.n)} - set(model.links):
-        model = model.with_link_toggled(i)
+        model = model.with_link_toggled(i, max(gap, 0.02))
     return model
 
 

@@ -85,12 +85,12 @@ class NaiveBayes:
         *means, t = (self.parameters | {name: value}).values()
         return NaiveBayes(means[: self.n], means[self.n :], t)
 
-    def with_link_toggled(self, i: int) -> "NaiveBayes":
-        """Set a_i = b_i = x_i, or move them apart if they are equal."""
+    def with_link_toggled(self, i: int, gap: float = 0.3) -> "NaiveBayes":
+        """Set a_i = b_i = x_i, or move them `gap` apart if they are equal."""
         mean = float(f"{self.x[i]:.12g}")
         if self.a[i] == self.b[i]:
             centre = min(max(mean, 0.2), 0.8)
-            a, b = round(centre - 0.15, 2), round(centre + 0.15, 2)
+            a, b = round(float(centre - gap / 2), 3), round(float(centre + gap / 2), 3)
         else:
             a = b = mean
         return self.with_parameter(f"a{i + 1}", a).with_parameter(f"b{i + 1}", b)

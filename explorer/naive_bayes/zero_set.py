@@ -72,7 +72,8 @@ def zero_set(truth: NaiveBayes, shown: tuple[int, ...]) -> list[Piece]:
         pieces = [true_point(truth)]
     elif len(truth.links) == 2:
         d, (t, rest) = Sheet.of(truth.marginal(truth.links)).grid(np.linspace(0, 1, _GRID))
-        pieces = [_piece("sheet", truth.n, t - rest, dict(zip(truth.links, d / 2)))]
+        side = np.sign(truth.a[truth.links[0]] - truth.b[truth.links[0]])  # that of the true point
+        pieces = [_piece("sheet", truth.n, side * (t - rest), dict(zip(truth.links, side * d / 2)))]
     else:
         planes = [_plane(truth, shown, s) for s in (-1, 1)]
         return planes + [_leaf(truth, i) for i in shown]

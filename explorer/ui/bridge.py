@@ -66,11 +66,14 @@ def notice(text: str, level: str = "info") -> None:
     st.html(notice_html(text, level))
 
 
-def pulse() -> None:
-    """End the run: the browser sends its next input on seeing this, and asks again if jobs run."""
+def pulse(follow: int | None) -> None:
+    """End the run: the browser sends its next input on seeing this, and asks again if jobs run.
+
+    `follow` has it click the header's link in that place.
+    """
     current = session()
     data = {"kind": "pulse", "received": current.received, "unfinished": current.unfinished}
-    _component()(key="pulse", data=data, on_message_change=_receive)
+    _component()(key="pulse", data=data | {"follow": follow}, on_message_change=_receive)
 
 
 def _receive() -> None:

@@ -1,6 +1,7 @@
 """Controls that show a state's values and write back to it."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from html import escape
@@ -57,6 +58,7 @@ class Slider:
             return float(min(max(value, self.low), self.high))
         # A comma is a decimal mark in a probability, and groups the digits of a sample size.
         text = entry.strip().replace(",", "" if self.high >= 1000 else ".")
+        text = re.sub(r"^10(\^|\*\*)", "1e", text)
         try:
             return float(number(self.low, self.high).read(text))
         except ValueError as error:

@@ -34,7 +34,7 @@ def lesson_panel(page: str) -> None:
         text = step.question
         if frame.guess and step.page == page:
             right = step.options[step.answer - 1]
-            verdict = f"Yes. {right}." if frame.guess == step.answer else f"Not quite. {right}."
+            verdict = f"{'Yes' if frame.guess == step.answer else 'No'}, the answer is “{right}”."
             text = f"**{verdict}** {step.explanation}"
         st.markdown(f"**Step {chapter.index(step) + 1} of {len(chapter)} · {step.title}.** {text}")
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

@@ -32,13 +32,14 @@ def main() -> None:
     st.set_page_config(f"{PAGES[page]} · {_NAME}", _asset("web/icon.svg"), layout="wide")
     current = session()
     destination, current.destination = current.destination, None
-    if destination not in (None, page):
-        current.edited = False
-        st.switch_page(pages[destination], query_params=query_of(destination))
+    # The browser follows the header's link there. `st.switch_page` would leave a false Back stop.
+    follow = None if destination in (None, page) else list(PAGES).index(str(destination))
 
     begin_run()
     read_address(page)
-    write_address(page)
+    if follow is None:
+        write_address(page)
+    current.edited &= follow is None
     store, frame = store_of(page), current.frame.state
     st.html(_style(frame.present))
     menu = _header(page, pages)
@@ -54,7 +55,7 @@ def main() -> None:
         with menu:
             export_menu(store.state)
     end_run()
-    pulse()
+    pulse(follow)
 
 
 def _header(page: str, pages: dict[str, Any]) -> Any:

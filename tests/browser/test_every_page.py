@@ -16,7 +16,8 @@ every_page = pytest.mark.parametrize("address", ADDRESSES.values(), ids=list(ADD
 
 SIGNATURES = {"PNG": b"\x89PNG", "SVG": b"<svg", "CSV": b",", "HTML": b"<html"}
 TOO_WIDE = """() => [...document.querySelectorAll('[data-testid=stElementContainer]')]
-  .filter((element) => element.getBoundingClientRect().right > innerWidth + 1).length"""
+  .filter((element) => element.getBoundingClientRect().right > innerWidth + 1).length
+  + document.querySelector('[data-testid=stMain]').scrollWidth - innerWidth"""
 BLANK_CHARTS = """() => [...document.querySelectorAll('.nb-chart')]
   .filter((chart) => chart.matches('.nb-outdated') || !chart.plot._fullData.length).length"""
 
@@ -98,12 +99,21 @@ def test_the_lesson_runs_through_every_page(visit):
     app = visit().click("Start the lesson")
     for step in STEPS.values():
         assert step.title in app.text() and f"step={step.name}" in app.page.url
-        assert "Yes." in app.click(step.options[step.answer - 1]).text()
+        assert "Yes, the answer is" in app.click(step.options[step.answer - 1]).text()
         onward = app.page.locator(".st-key-next-step button").first
         app.click(onward.inner_text() if onward.count() else "Finish")
     assert "step=" not in app.page.url
     assert {step.page for step in STEPS.values()} == PAGES.keys()
 
 
+def test_back_undoes_a_lesson_step_to_another_page(visit):
+    app = visit("?step=crossover&guess=3").click("Next")
+    assert "/selection?" in app.page.url
+    app.page.go_back()
+    assert "Step 7 of 8" in app.settle().text()
+
+
 def test_a_step_has_a_short_link_of_its_own(visit):
-    assert "Theorem 4e" in visit("?step=crossings").text()
+    app = visit("?step=crossings")
+    assert "Theorem 4e" not in app.text()  # it would give the answer away
+    assert "Theorem 4e" in app.click("It passes 3/2").text()

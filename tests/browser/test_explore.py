@@ -81,7 +81,8 @@ def test_a_mangled_link_is_shown_as_text_on_a_working_page(visit):
 def test_the_approach_story(visit):
     app = visit(NEAR_TYPE_1 + "&size=1000").click("Approach")
     assert (
-        "Regular, so 7/2 in the limit; at N = 1,000 it acts like 2.5, as type 1 does" in app.text()
+        "Regular, so λ = 7/2 in the limit; at N = 1,000 it acts like 2.5, as type 1 does"
+        in app.text()
     )
     assert len({round(s, 1) for s in app.traces("zero-set")["Posterior"]["x"]}) > 10
     app.type("size", "1e9")

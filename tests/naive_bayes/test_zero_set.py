@@ -21,6 +21,7 @@ def test_every_point_is_in_the_cube_and_gives_the_true_table(truth):
 @given(truths(fewest=2, most=2).filter(lambda truth: len(truth.links) == 2))
 def test_a_sheet_ends_on_the_walls_of_the_cube(truth):
     a, b, _ = zero_set(truth, (0, 1))[0].parameters(truth.x)
+    assert np.all(np.sign(truth.u) == np.sign(a - b).T)  # it is the true point's own sheet
     to_wall = np.minimum([*a, *b], 1 - np.array([*a, *b])).min(axis=0)
     assert np.abs([to_wall[0], to_wall[-1], to_wall[:, 0], to_wall[:, -1]]).max() < 1e-12
 

@@ -30,9 +30,13 @@ def approach_controls(store: Store[State]) -> None:
             markup("distance", _slider(state), lambda _, notch: _slide(store, notch))
         else:
             st.button(
-                "Start from a regular point", type="primary", on_click=_restart, args=(store,)
+                "Start from a regular point",
+                type="primary",
+                help="Gives the model three or more links, and makes each of them real.",
+                on_click=_restart,
+                args=(store,),
             )
-            st.markdown("The truth is already this singular.", width="content")
+            st.markdown("For this model, the point is already that singular.", width="content")
 
 
 def _slider(state: State) -> str:

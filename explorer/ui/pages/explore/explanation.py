@@ -25,10 +25,13 @@ def penalty_html(state: State, constant: float | None, dragging: bool) -> str:
         )
     else:
         text = _case(penalty) + _formulas(penalty, constant, dragging)
-    picture = nested_sets(penalty.singularity if penalty else None)
+    picture = nested_sets(penalty.singularity if penalty else None) if state.fitted else ""
+    if state.links:
+        picture += '<p class="nb-note">Y of the linked features</p>'
     show = button_html("table", "Table Y", "Table Y: show or hide", pressed=state.table)
     return (
-        f'<div class="nb-row" style="align-items:start"><div style="flex:1 1 24rem">{text}</div>'
+        '<div class="nb-row" style="align-items:start">'
+        f'<div style="flex:1 1 24rem;min-width:0">{text}</div>'
         f'<div class="nb-extra" style="text-align:center">{picture}{show}</div></div>'
         + (_statistics(state) if state.table else "")
     )
@@ -46,14 +49,17 @@ def sentence(state: State, computed: Evidence) -> str:
     found = plateau(
         computed, computed.sizes[place], known | {penalty.singularity: penalty.coefficient}
     )
-    limit = f"{penalty.singularity.capitalize()}, so {ratio(penalty.coefficient)} in the limit"
+    kind = penalty.singularity.capitalize() if penalty.linked > 1 else "No class can be seen"
+    limit = f"{kind}, so λ = {ratio(penalty.coefficient)} in the limit"
     if found is None:
         return f"{limit}; at {at} it is in transition (computed slope {slope})."
     like = f"acts like {float(found.level)}"
     if found.level != penalty.coefficient:
         name = "a regular point" if found.singularity == "regular" else found.singularity
         like += f", as {name} does"
-    if found.until is not None:
+    if found.until is not None and found.until < 2 * state.size:
+        like += ", but not for much longer"
+    elif found.until is not None:
         like += f", until N ≈ {magnitude(10 ** (round(2 * math.log10(found.until)) / 2), 1)}"
     elif found.level != penalty.coefficient:
         like += ", until beyond N = 10¹²"
@@ -79,10 +85,10 @@ def _case(penalty: Penalty) -> str:
             "parameters are free and cost nothing."
         )
     else:
-        cause = f"The class moves fewer than two {among}"
+        cause = f"The class moves fewer than two {among}, so they"
         if truth.t in (0, 1):
-            cause = f"With t = {truth.t:g} one class is empty"
-        why = f"{cause}, so they are independent. An empty class fits, whatever its parameters."
+            cause = f"With t = {truth.t:g} one class is empty, so the features"
+        why = f"{cause} are independent. An empty class fits, whatever its parameters."
         if penalty.class_prior != 1:
             side = 2 * penalty.class_prior - penalty.linked
             where = (
@@ -93,7 +99,7 @@ def _case(penalty: Penalty) -> str:
                 else "planes and axis alike"
             )
             why += f" With α = {penalty.class_prior:g} the posterior gathers on {where}, "
-            why += "and λ = n/2 + min(α/2, linked/4) replaces the theorem’s."
+            why += f"and λ = n/2 + min(α/2, {penalty.linked}/4) replaces the theorem’s."
     kind = (
         "regular point"
         if penalty.singularity == "regular"
@@ -139,5 +145,5 @@ def _statistics(state: State) -> str:
     )
     return (
         f"<p>Y holds the probability of each pattern X₁…X<sub>n</sub> {tag('exact')}. The "
-        "singularity belongs to Y: every point of U₀ gives this same table.</p>"
+        "singularity belongs to Y: every point of U₀ gives the linked features the same table.</p>"
     ) + value_list(cells, "Table Y")

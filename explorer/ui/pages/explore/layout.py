@@ -24,7 +24,7 @@ from explorer.ui.session import Store, compute, session
 
 _NOTES = {
     "overview": "U₀ holds the parameters that fit best: s = 2t − 1 and uᵢ = (aᵢ − bᵢ)/2.",
-    "approach": "Dots are the sampler’s own draws from the posterior at the chosen N.",
+    "approach": "Blue dots are the sampler’s own draws from the posterior at the chosen N.",
     "map": "Click the map to go there. The slope can overshoot BIC’s on the way; that is real.",
 }
 
@@ -51,7 +51,8 @@ def render(store: Store[State]) -> None:
             markup("penalty", html, lambda *_: store.update(table=not store.state.table))
         with left:
             (_map if state.tab == "map" else _zero_set)(store, height)
-            st.caption(_NOTES[state.tab])
+            if session().charts:
+                st.caption(_NOTES[state.tab])
         with right:
             computed = _marginal_likelihood(state, constant, height)
             st.caption("Counts are exactly N·Y; no sample is drawn. Bands: ±2 std. errors.")
@@ -81,7 +82,10 @@ def _zero_set(store: Store[State], height: int) -> None:
 def _map(store: Store[State], height: int) -> None:
     state = store.state
     if not state.path.leads_somewhere:
-        notice("The map runs from the truth to the target, so it needs a less singular start.")
+        notice(
+            "The map runs from the truth to the target, so it needs a less singular start. "
+            "The button above gives one."
+        )
         return
 
     def go_there(_: str, place: Any) -> None:

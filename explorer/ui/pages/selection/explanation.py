@@ -14,7 +14,7 @@ from explorer.ui.pages.selection.state import PRESETS, State
 _SCORES = {
     "bic": "BIC",
     "adjusted": "the singularity-adjusted score",
-    "refined": "that with constants",
+    "refined": "with its constants it",
 }
 
 
@@ -24,24 +24,31 @@ def models_html(contest: Contest) -> str:
     facts = (
         f"<b>M<sub>T</sub></b>, the truth: f<sub>Y</sub> = {signed(truth.fit(range(truth.n)), 6)}"
     )
-    cards = [(drawing, f"{facts}<br>Click a feature to cut or add its link.")]
+    cards = [
+        (
+            drawing,
+            f"{facts}<br><span class='nb-extra'>Click a feature to cut or add its link.</span>",
+        )
+    ]
     for place, (links, colour) in enumerate([(contest.first, FIRST), (contest.second, SECOND)]):
         name = f"M{place + 1}"
         facts = (
             f"<b>{name}</b>: f<sub>Y</sub> = {signed(truth.fit(links), 6)}, "
-            f"d = {dimension(truth.n, len(links))} parameters {tag('exact')}<br>"
+            f"d = {dimension(truth.n, len(links))} {tag('exact')}<br>"
         )
         if contest.penalties is None:
             facts += "Assumption A2 fails: no case applies."
         else:
             case = contest.penalties[place]
+            kind = f", {case.singularity}" if case.linked > 1 else ""
             facts += (
-                f"shares k = {case.shared}; case {case.case}, {case.singularity}: "
-                f"<b>λ = {ratio(case.coefficient)}</b>, m = {case.multiplicity}"
+                f"k = {case.shared} shared; {case.case}{kind}: "
+                f"<span class='nb-answer'><b>λ = {ratio(case.coefficient)}</b>, "
+                f"m = {case.multiplicity}</span>"
             )
         cards.append((network(name, truth.n, links, name.lower(), colour), facts))
     figures = "".join(
-        f'<figure style="min-width:17rem">{drawing}<figcaption>{facts}</figcaption></figure>'
+        f'<figure style="min-width:14rem">{drawing}<figcaption>{facts}</figcaption></figure>'
         for drawing, facts in cards
     )
     return f'<div class="nb-row">{figures}</div>'
@@ -55,8 +62,10 @@ def tie_text(state: State) -> str:
         return f"The fits tie at {name} = {value:.10g}, so the penalties decide."
     gap = contest.fit_gap
     better = f"M{1 if gap > 0 else 2} fits better by {magnitude(abs(gap))} per observation"
+    if not gap:
+        return "Both models catch the same dependence, so their fits are equal."
     if state.tie != "none":
-        return f"No value of {name} from 0 to 1 gives a tie. {better}."
+        return f"No value of {name} strictly between 0 and 1 gives a tie. {better}."
     printed = PRESETS["As printed"]
     if contest == printed.contest:
         tied = PRESETS["Figure 4, exact tie"].contest.truth.b[3]
@@ -64,7 +73,7 @@ def tie_text(state: State) -> str:
             f"The printed parameters do not tie: {better}, so it wins under every score once N is "
             f"large. Rounding can explain it, and the paper’s story holds at b₄ = {tied:.4f}."
         )
-    return f"{better}, which outweighs any penalty in the end." if gap else "The fits are equal."
+    return f"{better}, which outweighs any penalty in the end."
 
 
 def verdict(factor: BayesFactor, size: float) -> str:

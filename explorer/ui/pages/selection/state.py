@@ -30,10 +30,10 @@ class State(TruthState):
 
     @cached_property
     def solved(self) -> Contest | None:
-        """The contest at the tie, if one is asked for and exists."""
-        return (
-            None if self.tie == "none" else Contest(self.entered, self.m1, self.m2).tied(self.tie)
-        )
+        """The contest at the tie, if one is asked for, is needed and exists."""
+        entered = Contest(self.entered, self.m1, self.m2)
+        tied = None if self.tie == "none" else entered.tied(self.tie)
+        return None if tied is entered else tied
 
     @cached_property
     def contest(self) -> Contest:
