@@ -281,7 +281,7 @@ def _could_count(sheet: Sheet, column: Column) -> bool:
     values = np.array(numbers)[column.rows]
     grouped = any(_AMBIGUOUS.fullmatch(value) for value in column.values)
     numbering = len(sheet.lines) > 2 and (np.diff(values) == 1).all()
-    return (grouped or (values % 1 == 0).all()) and not numbering
+    return (grouped or (values == np.floor(values)).all()) and not numbering
 
 
 def _without_grouping(text: str) -> str:

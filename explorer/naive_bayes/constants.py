@@ -17,7 +17,7 @@ from explorer.naive_bayes.model import NaiveBayes, log_class_prior, mixture_tabl
 from explorer.naive_bayes.sheet import Sheet
 
 _HALF_LOG_2PI = log(2 * pi) / 2
-_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(48)
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(40)
 
 
 def asymptotic_constant(truth: NaiveBayes, links: tuple[int, ...], alpha: float) -> float | None:

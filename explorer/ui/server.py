@@ -19,7 +19,9 @@ from explorer.ui.address import page_module
 # Streamlit would ask a public service for this machine's address. The app contacts no other host.
 net_util.get_external_ip = lambda: None  # type: ignore[assignment]
 
-_SCRIPTS = {path.name: path for path in (ASSETS / "web").glob("*.js")}
+# The system's own table of media types can be wrong for scripts, notably on Windows.
+_TYPES = {".js": "text/javascript", ".css": "text/css"}
+_SCRIPTS = {path.name: path for path in (ASSETS / "web").iterdir()}
 
 
 @cache
@@ -35,9 +37,8 @@ def _script(request: Request) -> Response:
         return Response(_plotly(), media_type="text/javascript", headers=headers)
     if name not in _SCRIPTS:
         return Response(status_code=404)
-    return FileResponse(
-        _SCRIPTS[name], headers={"Cache-Control": "no-cache"}, media_type="text/javascript"
-    )
+    path = _SCRIPTS[name]
+    return FileResponse(path, 200, {"Cache-Control": "no-cache"}, _TYPES.get(path.suffix))
 
 
 # The prefix is whatever `server.baseUrlPath` says.

@@ -94,6 +94,6 @@ def _asset(name: str) -> str:
 
 
 def _style(present: bool) -> str:
-    names = ["style.css", "present.css"][: 1 + present]
-    sheets = "".join(_asset(f"web/{name}") for name in names)
-    return f"<style>{sheets}</style>"
+    """The main sheet comes by its address, so that it does not travel with every update."""
+    extra = _asset("web/present.css") if present else ""
+    return f'<style>@import "explorer-scripts/style.css";{extra}</style>'
