@@ -1,7 +1,7 @@
 """How long each page takes to answer, in Chromium: python -m benchmarks.pages
 
 Times run from an input to the finished page, with its jobs and its drawing. Every enabled slider,
-button and tab of a view is tried (up to eight of a kind), at the usual size and at the largest.
+button and tab of a view is tried (up to six of a kind), at the usual size and at the largest.
 """
 
 import time
@@ -33,7 +33,7 @@ CONTROLS = {
     "Tabs and switches": ("[role=radio][aria-checked=false]", "Space"),
 }
 FIRST_CHART = "document.querySelector('.nb-chart .main-svg')"
-MOST = 8  # controls of one kind, evenly spread; the rest are their twins for other features
+MOST = 6  # controls of one kind, evenly spread; the rest are their twins for other features
 
 
 def waited(app, action):
@@ -53,8 +53,10 @@ def try_controls(app, selector, key):
         before, control = app.page.url, controls.nth(place)
         control.focus()
         times.append(waited(app, lambda: app.page.keyboard.press(key)))
+        app.page.wait_for_timeout(150)  # the address can lag behind the page
         if app.page.url != before:
-            waited(app, app.page.go_back)
+            app.page.go_back()
+            app.settle()
     return f"{np.median(times):.2f} ({max(times):.1f})" if times else ""
 
 

@@ -20,7 +20,7 @@ _LISTED = 12
 _PRIOR = note(
     "A structure says which features are linked to the class. The kinds that "
     "the number of features allows share the prior equally, and so do the structures of each kind. "
-    "“None” stands for all those with fewer than two links, which give the same distributions. "
+    "“No links” stands for all those with fewer than two links, which give the same distributions. "
     "Singular BIC weighs every substructure here, so it differs from that on the first tab."
 )
 
@@ -79,4 +79,4 @@ def _links(entry: Ranked, features: tuple[str, ...]) -> str:
         return "All"
     if len(unlinked) < len(entry.links):
         return escape(f"All but {', '.join(unlinked)}")
-    return escape(", ".join(features[i] for i in entry.links)) or "None"
+    return escape(", ".join(features[i] for i in entry.links)) or "No links"
