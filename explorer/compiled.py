@@ -1,0 +1,69 @@
+"""Compiling the inner loops with numba, and the logarithm and exponential that such loops need.
+
+A loop over the last axis of its arrays runs on the processor's vector units, unless it calls the C
+library, as `math.log` does. `log` and `exp` here are plain arithmetic, and right to rounding.
+"""
+
+import hashlib
+import inspect
+from collections.abc import Callable
+from math import factorial
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Sums may be reordered and fused with products. Infinities and NaN keep their meaning.
+_LIBERTIES = {"reassoc", "contract", "nsz"}
+_MANTISSA_BITS, _EXPONENT_BIAS = 52, 1023
+_BITS_OF_ROOT_HALF = int(np.float64(np.sqrt(0.5)).view(np.int64))
+_LN_2 = float(np.log(2))
+_ATANH = tuple(2 / k for k in range(21, 0, -2))  # highest power first
+_TAYLOR = tuple(1 / factorial(k) for k in range(12, -1, -1))
+_FARTHEST_EXPONENT = 700.0
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, and keep the result on disk.
+
+    Numba notices an edit only in the function's own file. So the name that it is stored under also
+    depends on the kernels that this file has imported.
+    """
+    digest = hashlib.sha256(Path(inspect.getfile(function)).read_bytes())
+    for other in function.__globals__.values():
+        if numba.extending.is_jitted(other):
+            digest.update(other.py_func.__qualname__.encode())
+    function.__qualname__ += "_" + digest.hexdigest()[:8]
+    jit = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=_LIBERTIES)
+    return cast(Function, jit(function))
+
+
+@kernel
+def log(x: float) -> float:
+    """ln x for a finite x ≥ 0. Below 10⁻³⁰⁸ it is about −709, and never −∞.
+
+    With x = 2ᵉ·m and m near 1, ln m = 2·atanh((m − 1)/(m + 1)).
+    """
+    bits = np.float64(x).view(np.int64)
+    exponent = (bits - _BITS_OF_ROOT_HALF) >> _MANTISSA_BITS
+    m = np.int64(bits - (exponent << _MANTISSA_BITS)).view(np.float64)
+    s = (m - 1) / (m + 1)
+    series = 0.0
+    for coefficient in _ATANH:
+        series = series * (s * s) + coefficient
+    return float(exponent * _LN_2 + s * series)
+
+
+@kernel
+def exp(x: float) -> float:
+    """eˣ, with x held within ±700. With x = e·ln 2 + r, it is 2ᵉ times Taylor's series at r."""
+    x = min(max(x, -_FARTHEST_EXPONENT), _FARTHEST_EXPONENT)
+    exponent = np.floor(x / _LN_2 + 0.5)
+    r, series = x - exponent * _LN_2, 0.0
+    for coefficient in _TAYLOR:
+        series = series * r + coefficient
+    power = np.int64((np.int64(exponent) + _EXPONENT_BIAS) << _MANTISSA_BITS).view(np.float64)
+    return float(series * power)

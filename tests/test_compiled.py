@@ -1,0 +1,33 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from explorer.compiled import exp, log
+from explorer.paths import ASSETS
+
+
+def test_the_logarithm_is_right_to_rounding_also_next_to_one():
+    rng = np.random.default_rng(0)
+    values = np.concatenate([np.exp(rng.uniform(-700, 700, 500)), 1 + rng.normal(0, 1e-9, 500)])
+    assert [log(x) for x in values] == pytest.approx(np.log(values), rel=1e-15, abs=0)
+    assert log(1.0) == 0
+    assert -710 < log(0.0) < -708
+
+
+def test_the_exponential_is_right_to_rounding_and_stays_finite():
+    values = np.random.default_rng(0).uniform(-1, 1, 1000) * np.geomspace(1e-9, 700, 1000)
+    assert [exp(x) for x in values] == pytest.approx(np.exp(values), rel=1e-13, abs=0)
+    assert 0 < exp(-np.inf) < 1e-300 < 1e300 < exp(np.inf) < np.inf
+
+
+def test_a_stored_kernel_follows_an_edit_in_a_file_that_it_imports(tmp_path):
+    start = "from explorer.compiled import kernel\n"
+    caller = "from inner import value\n@kernel\ndef twice():\n    return 2 * value()\n"
+    (tmp_path / "outer.py").write_text(start + caller)
+    script = f"import sys; sys.path += [{str(tmp_path)!r}]; import outer; print(outer.twice())"
+    for value in (1, 20):
+        (tmp_path / "inner.py").write_text(f"{start}@kernel\ndef value():\n    return {value}\n")
+        printed = subprocess.check_output([sys.executable, "-c", script], cwd=ASSETS.parent)
+        assert int(printed) == 2 * value
