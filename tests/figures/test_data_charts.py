@@ -20,8 +20,8 @@ from explorer.figures.data.notation import in_full, percentage
 from explorer.figures.data.score_gaps import gap_sentences, score_gap_chart
 from explorer.figures.palette import ADJUSTED, BIC, COMPUTED, REFINED
 from explorer.figures.tables import tag
-from explorer.ui.pages.data.classes import _table as score_table
-from explorer.ui.pages.data.ranking import _leaders as leader_table
+from explorer.ui.pages.data.tabs.ranking import _leaders as leader_table
+from explorer.ui.pages.data.tabs.two_classes import _table as score_table
 
 NAMES = ["<b>bold</b>", "=1+1", "2020"]
 TABLE = ex.Table.from_counts([9, 2, 1, 0, 2, 1, 3, 7], NAMES)

@@ -14,7 +14,7 @@ from explorer.data.ranking import ranking_in_stages
 from explorer.data.reading.formats import File
 from explorer.data.repeated import SIZES, repeated_samples
 from explorer.data.table import sample_table
-from explorer.ui.pages.data.entries import Entry
+from explorer.ui.pages.data.inputs.entries import Entry
 from explorer.ui.pages.data.state import EXAMPLES, State
 from explorer.ui.runtime import patches
 from explorer.ui.steps import STEPS

@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from explorer.ui.pages.data.classes import classes_tab
-from explorer.ui.pages.data.columns import column_controls
-from explorer.ui.pages.data.entries import entries
-from explorer.ui.pages.data.fit import fit_tab
-from explorer.ui.pages.data.loading import current_table
-from explorer.ui.pages.data.ranking import ranking_tab
-from explorer.ui.pages.data.repeated import repeated_controls, repeated_tab
-from explorer.ui.pages.data.report import report_tab, summary_html
-from explorer.ui.pages.data.sources import source_controls
+from explorer.ui.pages.data.inputs.columns import column_controls
+from explorer.ui.pages.data.inputs.entries import entries
+from explorer.ui.pages.data.inputs.loading import current_table
+from explorer.ui.pages.data.inputs.sources import source_controls
 from explorer.ui.pages.data.state import TABS, State
+from explorer.ui.pages.data.tabs.fit import fit_tab
+from explorer.ui.pages.data.tabs.ranking import ranking_tab
+from explorer.ui.pages.data.tabs.repeated import repeated_controls, repeated_tab
+from explorer.ui.pages.data.tabs.report import report_tab, summary_html
+from explorer.ui.pages.data.tabs.two_classes import classes_tab
 from explorer.ui.runtime.session import Store, session
 from explorer.ui.widgets.bridge import markup
 from explorer.ui.widgets.controls import switch

@@ -11,7 +11,7 @@ from explorer.figures.glossary import explained
 from explorer.figures.palette import FIRST, SECOND
 from explorer.figures.tables import note, table, tag
 from explorer.naive_bayes.model import NaiveBayes
-from explorer.ui.pages.data.sampling import explore_truth_button, seed_box
+from explorer.ui.pages.data.inputs.sampling import explore_truth_button, seed_box
 from explorer.ui.pages.data.state import MAX_REPEATS, State
 from explorer.ui.runtime.session import Store
 from explorer.ui.widgets.bridge import chart, markup, notice

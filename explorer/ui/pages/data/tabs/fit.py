@@ -15,9 +15,9 @@ from explorer.figures.tables import note, tag
 from explorer.figures.tables import table as table_html
 from explorer.naive_bayes.model import MAX_FEATURES
 from explorer.ui.address import store_of
-from explorer.ui.pages.data.download import download
-from explorer.ui.pages.data.entries import entries
+from explorer.ui.pages.data.inputs.entries import entries
 from explorer.ui.pages.data.state import State
+from explorer.ui.pages.data.tabs.download import download
 from explorer.ui.runtime.session import compute, session
 from explorer.ui.widgets.bridge import chart, markup
 from explorer.ui.widgets.controls import button

@@ -12,8 +12,8 @@ from explorer.data.reading.formats import File
 from explorer.data.reading.grid import MAX_BYTES, check_byte_count
 from explorer.figures.notation import indexed
 from explorer.figures.tables import note, table
-from explorer.ui.pages.data.entries import Entry, entries, replace_entry
-from explorer.ui.pages.data.sampling import explore_truth_button, seed_box
+from explorer.ui.pages.data.inputs.entries import Entry, entries, replace_entry
+from explorer.ui.pages.data.inputs.sampling import explore_truth_button, seed_box
 from explorer.ui.pages.data.state import EXAMPLES, SOURCES, State
 from explorer.ui.runtime.session import Store
 from explorer.ui.widgets.bridge import markup

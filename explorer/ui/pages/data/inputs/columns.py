@@ -11,7 +11,7 @@ import streamlit as st
 
 from explorer.data.reading.choices import Choices
 from explorer.data.reading.grid import TOP_ROWS
-from explorer.ui.pages.data.entries import Entry
+from explorer.ui.pages.data.inputs.entries import Entry
 from explorer.ui.widgets.controls import bound, button
 
 

@@ -12,8 +12,8 @@ from explorer.figures.data.score_gaps import gap_sentences, score_gap_chart
 from explorer.figures.glossary import explained
 from explorer.figures.tables import note, tag, verdict
 from explorer.figures.tables import table as table_html
-from explorer.ui.pages.data.download import download
 from explorer.ui.pages.data.state import State
+from explorer.ui.pages.data.tabs.download import download
 from explorer.ui.runtime.session import compute, session
 from explorer.ui.widgets.bridge import chart, markup
 

@@ -13,8 +13,8 @@ from explorer.figures.glossary import explained
 from explorer.figures.tables import note, notice_html, tag
 from explorer.figures.tables import table as table_html
 from explorer.text import short_labels
-from explorer.ui.pages.data.download import download
 from explorer.ui.pages.data.state import State
+from explorer.ui.pages.data.tabs.download import download
 from explorer.ui.widgets.bridge import chart, markup
 from explorer.ui.widgets.progress import on_request
 

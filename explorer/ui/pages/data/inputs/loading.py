@@ -8,8 +8,8 @@ from explorer.data.reading.choices import Choices, Question
 from explorer.data.reading.preview import read_with_preview, worksheets_then_grid
 from explorer.data.reading.tables import check_top
 from explorer.data.table import Table, sample_table
-from explorer.ui.pages.data.entries import Entry, entries
-from explorer.ui.pages.data.preview import preview
+from explorer.ui.pages.data.inputs.entries import Entry, entries
+from explorer.ui.pages.data.inputs.preview import preview
 from explorer.ui.pages.data.state import EXAMPLES, State
 from explorer.ui.runtime.session import compute
 from explorer.ui.widgets.bridge import markup, notice

@@ -9,7 +9,7 @@ from explorer.figures.glossary import explained
 from explorer.figures.notation import counted
 from explorer.figures.tables import note, table
 from explorer.text import short_labels, shortened
-from explorer.ui.pages.data.entries import Entry
+from explorer.ui.pages.data.inputs.entries import Entry
 from explorer.ui.widgets.bridge import markup
 from explorer.ui.widgets.controls import button_html, select_html
 

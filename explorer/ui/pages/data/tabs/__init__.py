@@ -1,0 +1,1 @@
+"""The Data page's tabs. Each shows what the table supports."""
