@@ -23,7 +23,7 @@ const charts = new Set();
 
 const plotly = new Promise((resolve) => {
   const script = document.createElement("script");
-  script.src = new URL("plotly.js", import.meta.url);
+  script.src = import.meta.resolve("./plotly.js");
   script.onload = () => resolve(window.Plotly);
   document.head.append(script);
 });

@@ -5,7 +5,7 @@ const BLOCK = ".nb, [data-testid=stElementContainer]";
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 
 let meanings = {};
-fetch(new URL("glossary.json", import.meta.url))
+fetch(import.meta.resolve("./glossary.json"))
   .then(async (reply) => (meanings = await reply.json()))
   .catch(() => {}); // the visitor has left, or the server has
 

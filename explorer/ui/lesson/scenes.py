@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from explorer.figures.elements import Element
 from explorer.ui.steps import Scene
-from explorer.ui.widgets.bridge import Element
 
 # A slider as controls.py writes it, with the message that follows a refused entry.
 _SLIDER = re.compile(

@@ -13,8 +13,8 @@ from typing import Any
 import streamlit as st
 
 from explorer.figures.chart import Chart
+from explorer.figures.elements import Element, chart_element, markup_element
 from explorer.figures.glossary import explained
-from explorer.figures.palette import IN_THE_DARK
 from explorer.figures.tables import note, notice_html
 from explorer.ui.camera import CAMERA
 from explorer.ui.catalog import PAGES
@@ -22,8 +22,6 @@ from explorer.ui.runtime.session import session
 
 # Handles one input: the control's name, and the text typed, a slider's position or a click's place.
 Handler = Callable[[str, Any], None]
-# What the browser gets for a chart or a piece of markup. It has a "kind" and a "key".
-Element = dict[str, Any]
 
 _LOADER = """export default function (component) {
   const render = (bridge) => (window.explorerBridge = bridge).render(component);
@@ -78,7 +76,7 @@ def markup(key: str, html: str, on_input: Handler | None = None) -> None:
         place = refusal_place(name)
         html = html.replace(place, box) if place in html else html + box
     typed = {name: text for name, (text, _) in refused.items()}
-    mount({"kind": "markup", "key": key, "html": html, "refused": typed})
+    mount(markup_element(key, html) | {"refused": typed})
 
 
 def refusal_place(name: str) -> str:
@@ -111,16 +109,13 @@ def chart(
             on_input(name, value)
 
     current.handlers[key] = handle
-    data: Element = {"kind": "chart", "key": key, "height": height, "camera": camera}
     if drawn is not None:
         saved = drawn.seen_from(*camera) if camera and "scene" in drawn.layout else drawn
         current.charts.append(saved)
         if current.dragging and "scene" in drawn.layout:  # the pointer is on a slider
             drawn = drawn.without_hover()
-        entries = "".join(f"<li>{entry}</li>" for entry in drawn.key)
-        data |= {"name": drawn.name, "figure": drawn.json(), "alt": drawn.alt, "title": drawn.title}
-        data |= {"tools": tools, "foot": (entries and f"<ul>{entries}</ul>") + caption}
-    mount(data | {"clickable": clickable and on_input is not None, "inDark": IN_THE_DARK})
+    live = {"camera": camera, "tools": tools, "clickable": clickable and on_input is not None}
+    mount(chart_element(key, drawn, height, caption) | live)
 
 
 def optional(html: str) -> str:

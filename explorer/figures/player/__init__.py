@@ -1,0 +1,1 @@
+"""Pages that work offline, in which sliders pick from frames that were computed beforehand."""
