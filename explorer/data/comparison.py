@@ -11,7 +11,7 @@ from explorer.data.evidence.estimate import data_evidence
 from explorer.data.fitting.search import fit
 from explorer.data.progress import finished
 from explorer.data.scores import ADJUSTED, SHARED_LINKS, aic, bic, singular_bic, singular_penalty
-from explorer.data.table import Table, checked_table
+from explorer.data.table import Table, checked_binary
 
 EVIDENCE = "Log evidence"
 
@@ -40,7 +40,7 @@ def compare_classes(table: Table, seed: int = 0) -> tuple[Score, ...]:
 
 def scores_in_stages(table: Table, seed: int) -> Iterator[tuple[Score, ...]]:
     """The scores that need only the fit, and then the same with the log evidence."""
-    n, size = checked_table(table).n, table.size
+    n, size = checked_binary(table, "compare_classes").n, table.size
     best = fit(table)
     one, two = fit(table, []).log_likelihood, best.log_likelihood
     one_bic = bic(one, n, 0, size)

@@ -13,7 +13,7 @@ from explorer.data.evidence.estimate import data_evidence
 from explorer.data.progress import StepsDone
 from explorer.data.scores import SHARED_LINKS, Structure, bic, singularity_of
 from explorer.data.structures import EXHAUSTIVE_UP_TO, fit_structures
-from explorer.data.table import Table, checked_table
+from explorer.data.table import Table, checked_binary
 from explorer.naive_bayes.theorems import Singularity
 
 # These affect the answer: which structures get their evidence computed, and to what error.
@@ -70,7 +70,7 @@ class Ranking:
 
 def rank_structures(table: Table, seed: int = 0) -> Iterator[StepsDone | Ranking]:
     """Yields progress, the ranking by singular BIC, more progress, and the full ranking."""
-    checked_table(table)
+    checked_binary(table, "rank_structures")
     checked_seed(seed)
     fits = yield from fit_structures(table)
     structures, values, scores, priors = fits.scored()

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import explorer as ex
@@ -40,3 +41,54 @@ def test_rows_with_more_than_two_values_stay_distinct():
     patterns, places = distinct_rows(rows)
     assert patterns.tolist() == sorted(map(list, set(map(tuple, rows.tolist()))))
     assert (patterns[places] == rows).all()
+
+
+def test_every_constructor_takes_features_with_more_values():
+    levels = [["Depends", "Good", "Waste"], 2]
+    whole = ex.Table.from_counts([3, 0, 1, 2, 0, 4], ["why", "how"], levels)
+    patterns, counts = [[2, 1], [0, 0], [1, 0], [1, 1]], [4, 3, 1, 2]
+    listed = ex.Table.from_rows(patterns, counts, ["why", "how"], levels)
+    frame = pd.DataFrame({"why": ["Waste", "Depends", "Good", "Good"], "how": [1.0, 0, 0, 1]})
+    for table in (whole, listed, ex.Table.from_frame(frame, counts)):
+        assert table.patterns.tolist() == [[0, 0], [1, 0], [1, 1], [2, 1]]
+        assert (table.counts.tolist(), table.levels) == ([3, 1, 2, 4], (3, 2))
+        assert (table.event(0, 2), table.event(1)) == ("why = Waste", "how = 1")
+    assert ex.Table.from_rows(patterns).levels == (3, 2)
+    assert whole.marginal([0]).labels == (("Depends", "Good", "Waste"),)
+    assert not whole.is_binary and whole.marginal([1]).is_binary
+
+
+def test_a_frame_keeps_its_categories_and_its_gaps():
+    scale = pd.Categorical(["low", None, "high"], ["low", "middle", "high"])
+    table = ex.Table.from_frame(pd.DataFrame({"a": scale, "b": [2, 1, None]}))
+    assert table.labels == (("low", "middle", "high"), ("1", "2"))
+    assert table.patterns.tolist() == [[-1, 0], [0, 1], [2, -1]]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"rows": [[1], [2]]}, "never 0"),
+        ({"rows": [[0], [1], [9]]}, "never 2"),
+        ({"rows": [[0], [10]]}, "0 to 9"),
+        ({"rows": [[0], [0.5]]}, "0 to 9"),
+        ({"rows": [[0], [np.nan]]}, "0 to 9"),
+        ({"rows": [[0], [0, 1]]}, "matrix"),
+        ({"rows": [["a"]]}, "matrix"),
+        ({"rows": [[2]], "levels": [2]}, "only 0 to 1"),
+        ({"rows": [[0]], "levels": [11]}, "2 to 10"),
+        ({"rows": [[0]], "levels": [["a", "a"]]}, "different labels"),
+        ({"rows": [[0]], "levels": [2, 2]}, "each of the 1"),
+        ({"rows": [[0]], "counts": [1.5]}, "weights are out of scope"),
+        ({"rows": [[0]], "counts": [np.inf]}, "add up to more"),
+    ],
+)
+def test_bad_rows_are_refused(arguments, cause):
+    with pytest.raises(ValueError, match=cause):
+        ex.Table.from_rows(**arguments)
+
+
+@pytest.mark.parametrize("function", [ex.compare_classes, ex.rank_structures])
+def test_the_binary_theory_refuses_other_tables(function):
+    with pytest.raises(ValueError, match="binary features, but 'X2' has more"):
+        list(function(ex.Table.from_counts([1] * 6, levels=[2, 3])))

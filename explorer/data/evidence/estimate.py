@@ -9,7 +9,7 @@ from explorer.arguments import Links, checked_links, checked_seed, checked_toler
 from explorer.data.evidence.exact import exact_log_evidence, is_small
 from explorer.data.evidence.scouting import scouted_log_evidence
 from explorer.data.fitting.search import checked_starts, maxima
-from explorer.data.table import Table, checked_table
+from explorer.data.table import Table, checked_binary
 from explorer.integral.proposal.blowup import BlownUpPosterior
 from explorer.integral.unlinked import unlinked_evidence
 from explorer.naive_bayes.likelihood.full_table import FullTable
@@ -60,7 +60,7 @@ def data_evidence(
     not suit the table is refused. Sampling starts from the peaks that `starts` find, as in `fit`,
     and goes on until the error is below `tolerance`, or for about a minute.
     """
-    linked = checked_links(links, checked_table(table).n)
+    linked = checked_links(links, checked_binary(table, "data_evidence").n)
     tolerance, seed = checked_tolerance(tolerance), checked_seed(seed)
     starts, suitable = checked_starts(starts), suitable_methods(table, linked)
     if method is not None and method not in get_args(Method):

@@ -10,7 +10,7 @@ from explorer.arguments import Links, checked_links
 from explorer.arrays import Floats
 from explorer.data.fitting.climbing import EDGE, climb
 from explorer.data.fitting.starts import shaken, starting_points
-from explorer.data.table import Table, checked_count, checked_table
+from explorer.data.table import Table, checked_binary, checked_count
 from explorer.naive_bayes import model, theorems
 from explorer.naive_bayes.likelihood.patterns import Likelihood
 from explorer.naive_bayes.likelihood.two_classes import split, swapped
@@ -67,7 +67,7 @@ class Fit:
 
 def fit(table: Table, links: Links = None, starts: int | None = None) -> Fit:
     """The best of many starts, which are the same on every run. `links=[]` is one class."""
-    linked = checked_links(links, checked_table(table).n)
+    linked = checked_links(links, checked_binary(table, "fit").n)
     starts = checked_starts(starts)
     ones, zeros = table.answers(1), table.answers(0)
     means = np.divide(ones, ones + zeros, out=np.full(table.n, 0.5), where=ones + zeros > 0)

@@ -21,6 +21,7 @@ from bs4 import UnicodeDammit
 
 from explorer.data.reading import grid as grids
 from explorer.data.reading.grid import Grid, check_byte_count, check_extent
+from explorer.data.table import as_text
 
 _NOT_A_TABLE = (
     "This is not a table that can be read. Save it as CSV, xlsx, SPSS .sav or Stata .dta."
@@ -86,13 +87,15 @@ def grid_from_frame(frame: pd.DataFrame, labels: dict[str, Any]) -> Grid:
     texts, cells = ["", ""], np.zeros(frame.shape, dtype=np.int32, order="F")
     ordered = {name for name, kind in frame.dtypes.items() if getattr(kind, "ordered", False)}
     for j, (name, series) in enumerate(frame.items()):
-        hashable = series.map(_text, na_action="ignore") if series.dtype == object else series
+        hashable = series.map(as_text, na_action="ignore") if series.dtype == object else series
         places, values = pd.factorize(hashable, sort=name in ordered)
         named = labels.get(name, {})
         if pd.api.types.infer_dtype(series) == "boolean":  # they share the codes 0 and 1
             values, named = (values.astype(str) == "True") * 1, {0: "False", 1: "True"}
         cells[:, j] = np.where(places < 0, grids.EMPTY, places + len(texts))
-        texts += [f"{_text(v)}: {named[v]}" if v in named else _text(v) for v in values.tolist()]
+        texts += [
+            f"{as_text(v)}: {named[v]}" if v in named else as_text(v) for v in values.tolist()
+        ]
     names, lines = tuple(map(str, frame.columns)), np.arange(1, len(frame) + 1)
     return Grid(pa.array(texts), cells, lines, names, ordered=frozenset(map(str, ordered)))
 
@@ -108,7 +111,7 @@ def grid_from_worksheet(sheet: Any) -> Grid:
             source, sheet._shared_strings, True, book.epoch, book._date_formats
         )
         parsed = (cell for _, row in parser.parse() for cell in row if cell["value"] is not None)
-        filled = [(cell["row"], cell["column"], _text(cell["value"])) for cell in parsed]
+        filled = [(cell["row"], cell["column"], as_text(cell["value"])) for cell in parsed]
     merged = [area.bounds for area in parser.merged_cells.mergeCell] if parser.merged_cells else []
     height = max([0, *(row for row, _, _ in filled), *(bottom for *_, bottom in merged)])
     width = max((column for _, column, _ in filled), default=0)
@@ -168,10 +171,6 @@ def _agreement(lines: list[str], separator: str) -> float:
     if separator == " ":  # spaces also stand inside cells, so they yield to a fair rival
         return 0.4 * (share > 0.5)
     return share or 1e-9 * (separator == ",")
-
-
-def _text(value: Any) -> str:
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value).strip()
 
 
 @contextmanager

@@ -92,7 +92,8 @@ def table_from(columns: list[Column], choices: Choices) -> Table:
         counter = find_frequency([c for c in unused if c not in unchosen], patterns, answered)
     counts = frequencies(counter, answered) if counter else np.ones(len(rows), dtype=np.int8)
 
-    table, row_patterns = tabulate(rows, counts, [column.name for column in features])
+    names, labels = [c.feature for c in codings], [c.labels for c in codings]
+    table, row_patterns = tabulate(rows, counts, names, labels)
     gone = {"a frequency of 0": counts == 0, "no answer to any feature": (counts > 0) & ~answered}
     reasons = {c.name: c.description() for c in unused if c is not counter}
     report = Report(
