@@ -11,6 +11,7 @@ from math import factorial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import llvmlite.binding
 import numba
 import numpy as np
 
@@ -24,6 +25,10 @@ _LN_2 = float(np.log(2))
 _ATANH = tuple(2 / k for k in range(21, 0, -2))  # highest power first
 _TAYLOR = tuple(1 / factorial(k) for k in range(12, -1, -1))
 _FARTHEST_EXPONENT = 700.0
+
+# LLVM would check once for a whole nest of loops whether two arrays overlap. Two rows of one array
+# then seem to, and the loop over them stays scalar, which is three times slower.
+llvmlite.binding.set_option("", "-hoist-runtime-checks=false")
 
 
 def kernel(function: Function) -> Function:
