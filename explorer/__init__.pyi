@@ -4,6 +4,7 @@ from .algebra.blowup import blow_up as blow_up
 from .algebra.coefficient import rlct as rlct
 from .algebra.diagram import newton_diagram as newton_diagram
 from .algebra.integrands import FIGURES as FIGURES
+from .coin.evidence import Tosses as Tosses
 from .data.comparison import compare_classes as compare_classes
 from .data.evidence.estimate import data_evidence as data_evidence
 from .data.fitting.search import fit as fit
@@ -12,15 +13,19 @@ from .data.reading.tables import read_table as read_table
 from .data.repeated import repeated_samples as repeated_samples
 from .data.table import Table as Table
 from .data.table import sample_table as sample_table
+from .integral.bayes_factor import bayes_factor as bayes_factor
 from .integral.curve import evidence as evidence
+from .integral.sweep import map_penalty as map_penalty
 from .naive_bayes.guesses import tempting_guesses as tempting_guesses
 from .naive_bayes.model import NaiveBayes as NaiveBayes
 from .naive_bayes.penalty import penalty as penalty
 from .naive_bayes.principal_part import points_of_zero_set as points_of_zero_set
 from .naive_bayes.principal_part import principal_part as principal_part
+from .naive_bayes.score_map import map_scores as map_scores
 from .naive_bayes.symbolic import t1 as t1
 from .naive_bayes.symbolic import t2 as t2
 from .naive_bayes.symbolic import t3 as t3
+from .plotting.plot import plot as plot
 from .tempering.polynomial_target import PolynomialTarget as PolynomialTarget
 from .tempering.sampler import estimate_slopes as estimate_slopes
 from .tempering.tree_target import TreeTarget as TreeTarget

@@ -1,6 +1,6 @@
 """Checks on the arguments of the public functions. Each raises a ValueError naming the cause."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from numbers import Integral, Real
 from typing import Any
 
@@ -23,6 +23,12 @@ def checked_list(values: Any, name: str, items: str) -> list[Any]:
     except TypeError:
         pass
     raise ValueError(f"{name} must be a list of {items}, not {values!r}.")
+
+
+def checked_choice(value: Any, name: str, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
+    return value
 
 
 def checked_links(links: Links, n: int) -> tuple[int, ...]:

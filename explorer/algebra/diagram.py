@@ -48,6 +48,7 @@ class NewtonDiagram:
     face_polynomial: Polynomial
     facets: tuple[Face, ...]
     extent: int
+    polynomial: Polynomial
 
     @property
     def distance(self) -> Fraction:
@@ -88,6 +89,7 @@ def newton_diagram(polynomial: str | Polynomial, weights: Weights = None) -> New
         Polynomial(parsed.variables, on_face),
         tuple(face_of(facet.normal, facet.level) for facet in facets),
         extent,
+        parsed,
     )
 
 

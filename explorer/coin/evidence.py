@@ -11,6 +11,7 @@ its integral is one over θ, with the density that the prior gives θ:
 import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from numbers import Integral
 
 import numpy as np
 from scipy.integrate import quad
@@ -24,6 +25,7 @@ from explorer.integral.unlinked import unlinked_evidence
 # likelihood is below e⁻⁷² of its best there, so this does not affect the answer.
 _REACH = 6
 _TOLERANCE = 1.49e-8  # affects the answer: the relative error that `quad` aims at by default
+_MOST_TOSSES = 1000  # with many more, a binomial coefficient is beyond a float
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,14 @@ class Tosses:
 
     heads: int
     count: int
+
+    def __post_init__(self) -> None:
+        for name, low, high in (("count", 1, _MOST_TOSSES), ("heads", 0, self.count)):
+            value = getattr(self, name)
+            if not isinstance(value, Integral) or not low <= int(value) <= high:
+                raise ValueError(
+                    f"{name} must be a whole number from {low} to {high}, not {value!r}."
+                )
 
     def chance(self, bias: Floats | float) -> Floats:
         """The probability of this many heads, in any order."""

@@ -23,6 +23,9 @@ from explorer.spreadsheet import csv_bytes, spreadsheet_cell
 Trace = dict[str, Any]
 Columns = Mapping[str, Sequence[Any] | Floats]
 
+# For a trace that the page explains in words. Only an export's legend names it.
+IN_CAPTION = {"meta": "in caption", "showlegend": True}
+
 
 @dataclass(frozen=True, eq=False)
 class Chart:
@@ -30,6 +33,9 @@ class Chart:
 
     `quantity` says what those numbers are, where their headings do not. It may hold tags. `key`
     explains what the legend cannot, in short entries of our own HTML.
+
+    An export has no page around it, so it adds plain text: a `full_title` if the title is too
+    short, sentences on what is `given` (see given.py), and `notes` on marks that no legend names.
     """
 
     name: str
@@ -40,6 +46,9 @@ class Chart:
     columns: Columns
     quantity: str = ""
     key: Sequence[str] = ()
+    full_title: str = ""
+    given: Sequence[str] = ()
+    notes: Sequence[str] = ()
 
     def seen_from(self, azimuth: float, elevation: float) -> "Chart":
         """A chart in space with its camera in this direction, in degrees."""

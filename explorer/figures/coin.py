@@ -22,6 +22,8 @@ from explorer.figures.palette import (
 )
 from explorer.figures.space import scene_layout, segments, surface, trace_at
 
+VIEWS = {"fair": "Fair or biased", "peak": "One coin", "ridge": "Two coins", "class": "Two tests"}
+
 # The ridge is shaded where the likelihood is at least these shares of its best.
 _HEIGHTS = (0.1, 0.5, 0.9)
 _SLICES = 21
@@ -29,6 +31,16 @@ _TOPS = (0.36, 0.48, 1.15)  # of the first picture's axis, which holds still as 
 _WIDEST = 0.5  # no u is larger
 _FAINT = {"color": GREY, "width": 1.5, "dash": "dot"}
 _SHADED = {"mode": "lines", "line": LINES["computed"], "fillcolor": translucent(COMPUTED, 0.3)}
+
+
+def coin_chart(view: str, tosses: Tosses, size: float, t: float, revealed: bool = True) -> Chart:
+    """One of VIEWS. All but the first keep the tosses' share of heads at any `size`."""
+    if view == "fair":
+        return fair_or_biased_chart(tosses, revealed)
+    if view == "class":
+        return stack_chart(tosses.best_bias, t, revealed)
+    draw = peak_chart if view == "peak" else ridge_chart
+    return draw(tosses.best_bias, size, tosses.count, revealed)
 
 
 def fair_or_biased_chart(tosses: Tosses, revealed: bool) -> Chart:
@@ -63,7 +75,16 @@ def fair_or_biased_chart(tosses: Tosses, revealed: bool) -> Chart:
     title = f"The chance of {counted(tosses.heads, 'head')} in {tosses.count} tosses"
     alt = f"It is {best:.3f} at the best bias, and {fair:.3f} for a fair coin."
     alt += f" Its average over all biases is {average:.3f}." * revealed
-    return Chart("fair-or-biased", title, alt, traces, layout, {"θ": bias, "likelihood": chance})
+    return Chart(
+        "fair-or-biased",
+        title,
+        alt,
+        traces,
+        layout,
+        {"θ": bias, "likelihood": chance},
+        notes=["The curve is the chance at each bias."]
+        + ["The dashed line is its average over all biases."] * revealed,
+    )
 
 
 def peak_chart(share: float, size: float, first_size: float, revealed: bool) -> Chart:
@@ -85,7 +106,16 @@ def peak_chart(share: float, size: float, first_size: float, revealed: bool) -> 
     }
     title = f"The likelihood at N = {magnitude(size)}"
     alt = f"It has one peak, at θ = {share:g}, which narrows as the tosses grow in number."
-    return Chart("peak", title, alt, traces, layout, {"θ": bias, "likelihood ÷ its best": height})
+    return Chart(
+        "peak",
+        title,
+        alt,
+        traces,
+        layout,
+        {"θ": bias, "likelihood ÷ its best": height},
+        full_title=f"One coin: the likelihood at N = {magnitude(size)}",
+        given=[f"{share:.0%} of the N tosses are heads."],
+    )
 
 
 def ridge_chart(share: float, size: float, first_size: float, revealed: bool) -> Chart:
@@ -113,10 +143,21 @@ def ridge_chart(share: float, size: float, first_size: float, revealed: bool) ->
         "showlegend": True,
     }
     title = f"The biases that fit well at N = {magnitude(size)}"
+    shades = ", ".join(f"{height:.0%}" for height in _HEIGHTS)
     alt = (
         f"They form a band along the curve p·q = {share:g}, from one edge of the square to another."
     )
-    return Chart("ridge", title, alt, traces, layout, {"p": p, "q": q})
+    return Chart(
+        "ridge",
+        title,
+        alt,
+        traces,
+        layout,
+        {"p": p, "q": q},
+        full_title=f"Two coins: the biases that fit well at N = {magnitude(size)}",
+        given=[f"Both coins show heads in {share:.0%} of the N tosses."],
+        notes=[f"The shades are where the likelihood is at least {shades} of its best."],
+    )
 
 
 def stack_chart(share: float, t: float, revealed: bool) -> Chart:
@@ -135,8 +176,9 @@ def stack_chart(share: float, t: float, revealed: bool) -> Chart:
             shown[0], mode="lines", line=line, hovertemplate=hover, name=f"The ridge at t = {t:g}"
         )
     )
+    least, most = class_shares(share)
     axes = [
-        {"title": {"text": "t"}, "range": [0.15, 0.85], "dtick": 0.2},
+        {"title": {"text": "t"}, "range": [min(least, 0.15), max(most, 0.85)], "dtick": 0.2},
         *({"title": {"text": name}, "range": [0, _WIDEST], "dtick": 0.2} for name in ("u₁", "u₂")),
     ]
     layout = scene_layout(axes, eye=(-1.1, -1.5, 0.6), shape=(1.5, 1, 1)) | {"showlegend": True}
@@ -144,7 +186,20 @@ def stack_chart(share: float, t: float, revealed: bool) -> Chart:
     alt += " The ridges stack up to a sheet." * revealed
     columns = dict(zip(("t", "u₁", "u₂"), np.hstack(shown)))
     title = "The best fits with positive strengths"
-    return Chart("stack", title, alt, traces, layout, columns)
+    return Chart(
+        "stack",
+        title,
+        alt,
+        traces,
+        layout,
+        columns,
+        full_title="Two tests and a hidden class: the best fits with positive strengths",
+        given=[f"The tests disagree in {share:.0%} of the cases."],
+        notes=[
+            "t is the share of class 1, and uᵢ = (aᵢ − bᵢ)/2 the strength of test i.",
+            f"The grey frame is the slice t = {t:g}.",
+        ],
+    )
 
 
 def _unit_axis(title: str) -> dict[str, Any]:

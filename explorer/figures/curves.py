@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.figures.chart import Chart, Trace
+from explorer.figures.chart import IN_CAPTION, Chart, Trace
 from explorer.figures.notation import estimate, magnitude, power_of_ten
 from explorer.figures.palette import LINES, PAPER, PINS, TRUTH, translucent
 
@@ -85,7 +85,7 @@ def chart_against_size(
         ]
         trace = {"x": own, "y": place(curve.values), "name": curve.name, "text": text}
         hover = f"{curve.name}: %{{text}}<extra></extra>"
-        trace |= {"meta": "in caption"} if curve.in_caption else {}
+        trace |= IN_CAPTION if curve.in_caption else {}
         lines.append(trace | look | {"hovertemplate": hover, "legendrank": rank})
     # Where lines meet, the computed one covers the thinner ones, and only beads lie on top of it.
     layers = [{"computed": 1, "refined": 2}.get(curve.style, 0) for curve in curves]
@@ -105,6 +105,7 @@ def chart_against_size(
         axis["tickvals"] = place(axis["tickvals"])
     marker: Trace = {"type": "line", "x0": chosen, "x1": chosen, "yref": "paper", "y0": 0, "y1": 1}
     marker |= {"line": {"color": TRUTH, "width": 1.5}}
+    marker["name"] = f"N = {magnitude(chosen or 0)}"  # an export writes it above the line
     layout = {
         "xaxis": size_axis(sizes.min(), sizes.max()),
         "yaxis": axis,
@@ -113,7 +114,9 @@ def chart_against_size(
         "shapes": [*shapes, *([marker] if chosen else [])],
         "annotations": list(annotations),
     }
-    return Chart(name, title, alt, traces, layout, columns, quantity=label)
+    is_estimated = any(np.nansum(curve.errors) for curve in curves if curve.errors is not None)
+    notes = ["A band around a curve spans ±2 standard errors."] * is_estimated
+    return Chart(name, title, alt, traces, layout, columns, quantity=label, notes=notes)
 
 
 def _look(curve: Curve, sizes: Floats, curves: Sequence[Curve]) -> Trace:

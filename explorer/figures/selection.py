@@ -1,12 +1,14 @@
 """The Bayes factor against N, and which model each score picks over two parameters."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from explorer.figures.chart import Chart, Trace
 from explorer.figures.curves import Curve, chart_against_size
-from explorer.figures.notation import SCORE_NAMES, lowered, magnitude, power_of_ten
+from explorer.figures.given import truth_given
+from explorer.figures.notation import SCORE_NAMES, feature_list, lowered, magnitude, power_of_ten
 from explorer.figures.palette import (
     FIRST,
     GREY,
@@ -19,13 +21,13 @@ from explorer.figures.palette import (
 from explorer.integral.bayes_factor import BayesFactor
 from explorer.naive_bayes.model import NaiveBayes
 from explorer.naive_bayes.score_map import ScoreMap
-from explorer.naive_bayes.selection import choice, disagree
+from explorer.naive_bayes.selection import Contest, choice, disagree
 
 _LINEAR_LIMIT = 16.0
 _LANE = 0.08  # the height of a strip, as a share of the plot
 
 
-def bayes_factor_chart(factor: BayesFactor, chosen: float, draft: bool = False) -> Chart:
+def bayes_factor_chart(factor: BayesFactor, chosen: float | None, draft: bool = False) -> Chart:
     """Under the curves, a strip for each score is shaded where it picks the wrong model."""
     sizes = factor.sizes
     name = "Computed (draft)" if draft else "Computed"
@@ -84,7 +86,17 @@ def bayes_factor_chart(factor: BayesFactor, chosen: float, draft: bool = False) 
         notes,
     )
     drawn.layout["yaxis"] |= _ticks(drawn.layout["yaxis"], limit)
-    return drawn
+    return replace(
+        drawn,
+        full_title="Which model the marginal likelihood prefers, and which each score picks",
+        given=_given(factor.contest),
+        notes=["I₁/I₂ is the Bayes factor of M1 over M2. The scores are asymptotic.", *drawn.notes],
+    )
+
+
+def _given(contest: Contest) -> list[str]:
+    first, second = map(feature_list, (contest.first, contest.second))
+    return [truth_given(contest.truth), f"M1 links {first}, and M2 links {second}."]
 
 
 def _ticks(axis: dict[str, Any], limit: float) -> dict[str, Any]:
@@ -97,8 +109,8 @@ def _ticks(axis: dict[str, Any], limit: float) -> dict[str, Any]:
     return {name: [axis[name][k] for k in kept] for name in ("tickvals", "ticktext")}
 
 
-def score_map_chart(computed: ScoreMap, truth: NaiveBayes, size: float) -> Chart:
-    """A panel for each score's winner, and one for where they differ."""
+def score_map_chart(computed: ScoreMap, truth: NaiveBayes) -> Chart:
+    """A panel for each score's winner, and one for where they differ. Each marks the `truth`."""
     winners = {SCORE_NAMES[style]: choice(score) for style, score in computed.scores.items()}
     differ, compared = disagree(computed.scores), np.isfinite(computed.scores["adjusted"])
     panels = winners | {"Scores differ": np.where(compared, 2.0 * differ, np.nan)}
@@ -168,12 +180,14 @@ def score_map_chart(computed: ScoreMap, truth: NaiveBayes, size: float) -> Chart
     alt = f"Over {x} and {y}, the scores pick different models {extent}."
     return Chart(
         "score-map",
-        f"Each score’s pick over {x} and {y}, at N = {magnitude(size)}",
+        f"Each score’s pick over {x} and {y}, at N = {magnitude(computed.size)}",
         alt,
         traces,
         layout,
         columns,
         "ln Bayes factor of M1 over M2",
+        given=_given(replace(computed.contest, truth=truth)),
+        notes=["The scores are asymptotic. A thin band is drawn wider than it is."],
     )
 
 

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.figures.chart import Chart, Trace
-from explorer.figures.notation import indexed, ratio
+from explorer.figures.chart import IN_CAPTION, Chart, Trace
+from explorer.figures.given import model_given
+from explorer.figures.notation import indexed, magnitude, ratio
 from explorer.figures.palette import (
     ADJUSTED,
     ADJUSTED_DARK,
@@ -113,8 +114,9 @@ def zero_set_chart(
     nearby: NaiveBayes | None = None,
     domain: bool = True,
     point_name: str = "Truth",
+    size: float | None = None,
 ) -> Chart:
-    """U₀. `cloud` adds posterior draws of (a, b, t), and `nearby` an outline of its zero set."""
+    """U₀. `cloud` adds posterior draws at N = `size`, and `nearby` an outline of its zero set."""
     model, in_space = view.linked, len(view.pair) == 2
     pieces = view.pieces()
     kind = min(max(len(model.links) - 1, 0), 2)
@@ -130,7 +132,7 @@ def zero_set_chart(
     else:
         traces += _regions(view, pieces)
     if domain and in_space:
-        traces.append(_lines(view, _walls(view), "Domain", FAINT, 1) | {"showlegend": False})
+        traces.append(_lines(view, _walls(view), "Domain", FAINT, 1) | IN_CAPTION)
     if nearby is not None:
         target = zero_set(nearby.marginal(view.links), view.shown)
         traces.append(_lines(view, _outlines(view, target), "Target’s U₀", GREY, 2.5))
@@ -142,7 +144,7 @@ def zero_set_chart(
         named.append(("posterior draw", view.place(2 * t - 1, (a - b) / 2)))
         dots = {"color": COMPUTED, "size": 2 if in_space else 4, "opacity": 0.6}
         style = {"mode": "markers", "marker": dots, "name": "Posterior", "hoverinfo": "skip"}
-        traces.append(view.trace(named[-1][1], **style, showlegend=False))
+        traces.append(view.trace(named[-1][1], **style, **IN_CAPTION))
     diamond = TRUE_POINT | {"size": 5 if in_space else 11}
     traces.append(_points(view, true_point(model), point_name, marker=diamond))
     marks.append(_mark(view, true_point(model), f"<b>{point_name}</b>", bgcolor=TRUTH))
@@ -156,8 +158,22 @@ def zero_set_chart(
         **dict(zip(axes, points)),
     }
     title = "The best fits: the zero set U₀" if cloud is None else "The posterior over U₀"
+    title += f" at N = {magnitude(size)}" if size else ""
     key = [f"<b>{case.point.name}</b> {place}" for case, place in zip(cases, _CASES)]
-    return Chart("zero-set", title, alt, traces, _layout(axes, marks), columns, key=key)
+    truth, *fitted = model_given(view.truth, view.links, class_prior)
+    return Chart(
+        "zero-set",
+        title,
+        alt,
+        traces,
+        _layout(axes, marks),
+        columns,
+        key=key,
+        full_title=title.replace("over U₀", "over the zero set U₀"),
+        given=[truth.replace("Truth", point_name), *fitted],
+        notes=["U₀ holds all parameters that fit best, and uᵢ = (aᵢ − bᵢ)/2."]
+        + ["Each dot is a draw from the posterior."] * (cloud is not None),
+    )
 
 
 def thinned(cloud: Cloud) -> Cloud:

@@ -1,5 +1,6 @@
 """The computed Bayes factor between two models, and where a score disagrees with it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,8 +8,11 @@ from numpy.typing import NDArray
 from scipy.interpolate import CubicHermiteSpline
 from scipy.special import expit
 
+from explorer.arguments import Links
 from explorer.arrays import Floats
-from explorer.integral.record import Evidence
+from explorer.integral.curve import evidence
+from explorer.integral.record import SIZES, Evidence
+from explorer.naive_bayes.model import NaiveBayes
 from explorer.naive_bayes.selection import Contest, choice
 
 _FINE_SIZES = 601  # affects how exactly a change of preference is placed
@@ -82,3 +86,16 @@ class BayesFactor:
 
     def _fine_sizes(self) -> Floats:
         return np.geomspace(self.sizes[0], self.sizes[-1], _FINE_SIZES)
+
+
+def bayes_factor(
+    truth: NaiveBayes, first: Links, second: Links, sizes: Iterable[float] = SIZES, seed: int = 0
+) -> BayesFactor:
+    """Of the model with the `first` links over that with the `second`, at two or more sizes."""
+    contest = Contest.checked(truth, first, second)
+    one = evidence(truth, sizes, contest.first, seed)
+    if len({*one.sizes}) < 2:
+        raise ValueError("sizes must hold at least two different sample sizes.")
+    other = evidence(truth, one.sizes, contest.second, seed)
+    constants = tuple(own.constant for own in contest.penalties or ())
+    return BayesFactor(contest, one.in_order(), other.in_order(), constants)

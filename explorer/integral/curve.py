@@ -1,6 +1,7 @@
 """The marginal likelihood of counts that are exactly N·Y, against N (Eq. 11)."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from numbers import Real
 
 import numpy as np
@@ -49,7 +50,7 @@ def evidence(
     # The integral is that of the linked features, times a Beta function for each other (Eq. 50).
     alone = unlinked_evidence(np.delete(truth.x, linked), counts)
     if not linked:
-        return alone
+        return replace(alone, truth=truth, class_prior=alpha)
     found = _posterior(truth.marginal(linked), counts, alpha).integrate(tolerance, rng)
     return Evidence(
         counts,
@@ -60,6 +61,9 @@ def evidence(
         found.loss_error,
         "blow-up",
         found.converged,
+        truth,
+        linked,
+        alpha,
     )
 
 

@@ -1,6 +1,6 @@
 """Three tempting ways to guess the coefficient of ln N (Rusakov & Geiger, after Theorem 4)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from flint import fmpq_mat
@@ -23,6 +23,7 @@ class Guess:
 class Guesses:
     theorem: TheoremCase
     guesses: tuple[Guess, ...]
+    truth: NaiveBayes = field(repr=False, compare=False)
 
 
 def compared_guesses(truth: NaiveBayes) -> tuple[Guesses, dict[Singularity, Guesses]]:
@@ -70,4 +71,4 @@ def tempting_guesses(truth: NaiveBayes) -> Guesses:
         Guess(name, reasoning, Fraction(count, 2), count == 2 * theorem.coefficient)
         for name, reasoning, count in counts
     )
-    return Guesses(theorem, tuple(guesses))
+    return Guesses(theorem, tuple(guesses), truth)

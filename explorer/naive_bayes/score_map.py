@@ -1,15 +1,19 @@
 """Each score's ln Bayes factor over two parameters of the truth, and where the scores disagree."""
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
+from explorer.arguments import Links, checked_choice, checked_number
 from explorer.arrays import Floats
+from explorer.naive_bayes.model import NaiveBayes
 from explorer.naive_bayes.selection import Contest, disagree
 
 _LINKED = 1 / np.pi  # any value that no parameter is typed as, so that it cuts no link
+_LARGEST = 1e12  # beyond this N, the rounding in a gap in fit would show
 # These affect the map's resolution.
 _CELLS = 31
 _LINES_PER_CELL = 3  # along which the band is sought; enough for its points to merge on screen
@@ -28,6 +32,19 @@ class ScoreMap:
     grid: Floats
     scores: dict[str, Floats]
     band: tuple[tuple[float, float], ...]
+    contest: Contest
+    size: float
+
+
+def map_scores(
+    truth: NaiveBayes, first: Links, second: Links, x: str, y: str, size: float
+) -> ScoreMap:
+    """The finished map over two parameters, such as "b4" and "t", for models with these links."""
+    contest = Contest.checked(truth, first, second)
+    across = checked_choice(x, "x", truth.parameters)
+    up = checked_choice(y, "y", [name for name in truth.parameters if name != x])
+    rows = score_map(contest, across, up, checked_number(size, "size", 1, _LARGEST))
+    return deque(rows, maxlen=1)[0]
 
 
 def score_map(contest: Contest, x: str, y: str, size: float) -> Iterator[ScoreMap]:
@@ -44,7 +61,7 @@ def score_map(contest: Contest, x: str, y: str, size: float) -> Iterator[ScoreMa
         for line in lines[row].tolist():
             band += [(at, line) for at in _disputed(contest.with_parameter(y, line), x, size)]
             band += [(line, at) for at in _disputed(contest.with_parameter(x, line), y, size)]
-        yield ScoreMap(x, y, grid, dict(zip(names, scores.copy())), tuple(band))
+        yield ScoreMap(x, y, grid, dict(zip(names, scores.copy())), tuple(band), contest, size)
 
 
 def _centres(count: int) -> Floats:

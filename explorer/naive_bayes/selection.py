@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import xlog1py
 
+from explorer.arguments import Links, checked_links
 from explorer.arrays import Floats
 from explorer.divergence import NEGLIGIBLE
 from explorer.naive_bayes.crossings import crossings
-from explorer.naive_bayes.model import NaiveBayes, mixture_table, product_table
+from explorer.naive_bayes.model import NaiveBayes, checked_truth, mixture_table, product_table
 from explorer.naive_bayes.penalty import Penalty, penalty
 from explorer.naive_bayes.theorems import dimension
 
@@ -40,6 +41,11 @@ class Contest:
     truth: NaiveBayes
     first: tuple[int, ...]
     second: tuple[int, ...]
+
+    @classmethod
+    def checked(cls, truth: NaiveBayes, first: Links, second: Links) -> "Contest":
+        n = checked_truth(truth).n
+        return cls(truth, checked_links(first, n), checked_links(second, n))
 
     @cached_property
     def penalties(self) -> tuple[Penalty, Penalty] | None:

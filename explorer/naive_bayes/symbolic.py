@@ -67,6 +67,8 @@ class Transformation:
     `midway` holds the values that the inverse passes through, which are T3's ν_I.
     """
 
+    name: str
+    model: NaiveBayes
     formulas: MapFormulas
     input_names: tuple[sympy.Symbol, ...]
     inputs: Floats
@@ -85,6 +87,8 @@ def t1(model: NaiveBayes) -> Transformation:
     inputs = [as_written(value) for value in model.parameters.values()]
     names, outputs = point_symbols(model.n), ExactPoint.of(model).flat
     return Transformation(
+        "T1",
+        model,
         formulas,
         formulas.inputs,
         _floats(inputs),
@@ -110,6 +114,8 @@ def t2(model: NaiveBayes) -> Transformation:
         known = [*map(as_fraction, moments), sigma]
         recovered = _values([right for _, right in inverse], (*names, SIGMA), known)
     return Transformation(
+        "T2",
+        model,
         replace(_t2_formulas(min(model.n, MAX_FORMULA_FEATURES)), inverse=inverse),
         point_symbols(model.n),
         _floats(point.flat),
@@ -131,6 +137,8 @@ def t3(model: NaiveBayes) -> Transformation:
     raw = raw_from_cells(cells)
     jacobian = cell_jacobian(moments if n <= MAX_FORMULA_FEATURES else _floats(moments))
     return Transformation(
+        "T3",
+        model,
         formulas,
         tuple(map(moment_symbol, feature_sets(n))),
         _floats(moments),
@@ -145,6 +153,13 @@ def t3(model: NaiveBayes) -> Transformation:
 
 
 MAPS = {"T1": t1, "T2": t2, "T3": t3}
+
+
+def first_features(whole: Transformation) -> Transformation:
+    """The same map of as many features as have formulas. T1 has them for all."""
+    if whole.name == "T1" or whole.model.n <= MAX_FORMULA_FEATURES:
+        return whole
+    return MAPS[whole.name](whole.model.marginal(range(MAX_FORMULA_FEATURES)))
 
 
 def _formulas(

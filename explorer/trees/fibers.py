@@ -1,6 +1,6 @@
 """The q-fiber: all parameters that give the leaves the same distribution q as the tree's own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -24,6 +24,7 @@ class Fiber:
     dimension: int
     points: int | None
     vanishing: tuple[Variable, ...]
+    tree: MarkovTree = field(repr=False, compare=False)
 
 
 def tree_fiber(tree: MarkovTree) -> Fiber:
@@ -37,10 +38,10 @@ def tree_fiber(tree: MarkovTree) -> Fiber:
     free = len(singularity.variables) - len(vanishing)
     dimension = 2 * structure.l2 - structure.boundary_term + free
     if dimension == 0:
-        return Fiber("finite", 0, 2 ** len(tree.hidden), vanishing)
+        return Fiber("finite", 0, 2 ** len(tree.hidden), vanishing, tree)
     if structure.l0:
-        return Fiber("singular", dimension, None, vanishing)
-    return Fiber("manifold with corners", dimension, None, vanishing)
+        return Fiber("singular", dimension, None, vanishing, tree)
+    return Fiber("manifold with corners", dimension, None, vanishing, tree)
 
 
 def _fewest_zeros(singularity: DeepestSingularity) -> tuple[Variable, ...]:

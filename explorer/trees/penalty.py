@@ -30,6 +30,7 @@ class TreePenalty:
     structure: TreeStructure = field(repr=False)
     singularity: DeepestSingularity = field(repr=False)
     program: NewtonProgram = field(repr=False)
+    tree: MarkovTree = field(repr=False, compare=False)
 
     @property
     def solution(self) -> dict[Variable, Fraction]:
@@ -60,4 +61,5 @@ def tree_penalty(tree: MarkovTree) -> TreePenalty:
         structure=structure,
         singularity=singularity,
         program=program,
+        tree=tree,
     )

@@ -12,7 +12,7 @@ from explorer.algebra.problem import WeightPairs
 from explorer.figures.method.model_formulas import MapDisplay, map_display
 from explorer.figures.trees import cumulant_text
 from explorer.naive_bayes.model import NaiveBayes
-from explorer.naive_bayes.symbolic import MAPS, MAX_FORMULA_FEATURES
+from explorer.naive_bayes.symbolic import MAPS, first_features
 from explorer.tempering.polynomial_target import PolynomialTarget
 from explorer.tempering.sampler import Target, TemperingRun, temper
 from explorer.tempering.tree_target import TreeTarget
@@ -40,10 +40,8 @@ def paced_run(subject: Subject, weights: WeightPairs = (), seed: int = 0) -> Ite
 
 
 def displayed_map(model: NaiveBayes, name: str) -> MapDisplay:
-    whole = shown = MAPS[name](model)
-    if name != "T1" and model.n > MAX_FORMULA_FEATURES:
-        shown = MAPS[name](model.marginal(range(MAX_FORMULA_FEATURES)))
-    return map_display(name, whole, shown)
+    whole = MAPS[name](model)
+    return map_display(whole, first_features(whole))
 
 
 def written_cumulant(tree: MarkovTree, leaves: tuple[str, ...]) -> str:

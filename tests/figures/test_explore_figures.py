@@ -66,7 +66,7 @@ def test_the_zero_set_gives_the_theorems_terms_only_where_it_applies(means, link
 @pytest.mark.parametrize(("b2", "applies"), [(0.3, True), (0, False)])
 def test_the_map_names_the_theorems_levels_only_where_it_applies(b2, applies):
     path = Path(ex.NaiveBayes([0, 0.7, 0.9], [0.9, b2, 0.25], 0.4), (0, 1, 2), "t0")
-    chart = penalty_map_chart(next(penalty_map(path, 1)), path, levels(3, 3, 1), 1, 1e4)
+    chart = penalty_map_chart(next(penalty_map(path, 1)), levels(3, 3, 1), 1, 1e4)
     assert ("7/2: regular" in chart.json()) == ("Levels run" in chart.alt) == applies
 
 

@@ -9,8 +9,9 @@ from hypothesis import given
 
 from explorer import MarkovTree
 from explorer.figures.trees.covariances import covariance_chart
-from explorer.figures.trees.drawing import Marks, tree_chart
+from explorer.figures.trees.drawing import tree_chart
 from explorer.figures.trees.layout import TreeLayout
+from explorer.figures.trees.marks import Marks
 from explorer.figures.trees.notation import rounded
 from explorer.trees.newick.text import from_newick
 from explorer.trees.presets import PRESETS, star

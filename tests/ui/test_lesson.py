@@ -9,10 +9,11 @@ import pytest
 
 import explorer as ex
 from explorer.coin.shapes import class_shares
+from explorer.figures.coin import VIEWS as COIN_VIEWS
 from explorer.ui.catalog import PAGES, page_module
 from explorer.ui.lesson.scenes import parts_of
 from explorer.ui.lesson.text import prose
-from explorer.ui.pages.coin.state import HIGHEST_T, LOWEST_T, MODELS, SHARE, TABS, State
+from explorer.ui.pages.coin.state import HIGHEST_T, LOWEST_T, MODELS, SHARE, State
 from explorer.ui.steps import STEPS, Scene
 from explorer.ui.widgets.controls import Slider
 from tests.browser.driver import ROOT
@@ -112,7 +113,7 @@ def test_the_coins_snippet_gives_the_pages_numbers_in_high_precision(tab, size, 
 
 def test_the_coin_has_a_step_for_each_picture():
     states = [state_of(name) for name, step in STEPS.items() if step.page == "coin"]
-    assert [state.tab for state in states] == list(TABS) and states[0] == State()
+    assert [state.tab for state in states] == list(COIN_VIEWS) and states[0] == State()
 
 
 @pytest.mark.parametrize("name", ["regular", "type-1", "type-2"])

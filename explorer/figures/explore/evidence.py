@@ -8,7 +8,8 @@ import numpy as np
 from explorer.arrays import Floats
 from explorer.figures.chart import Chart
 from explorer.figures.curves import Curve, chart_against_size
-from explorer.figures.notation import SCORE_NAMES, estimate, magnitude
+from explorer.figures.given import model_given
+from explorer.figures.notation import SCORE_NAMES, estimate, magnitude, ratio
 from explorer.integral.record import MAX_SIZE, Evidence
 from explorer.naive_bayes.penalty import Penalty
 
@@ -18,6 +19,12 @@ _TITLES = {
     "raw": "Marginal likelihood",
     "slope": "Effective penalty",
     "residual": "How far each score is off",
+}
+_FULL_TITLES = {
+    "excess": "The log marginal likelihood less the best fit, against N",
+    "raw": "The log marginal likelihood against N",
+    "slope": "The effective penalty: how fast ln I falls behind the best fit",
+    "residual": "How far each score is from the log marginal likelihood",
 }
 _LABELS = {
     "excess": "excess: ln I − N·f<sub>Y</sub>",
@@ -43,7 +50,7 @@ def evidence_chart(
     constant: float | None,
     dimension: int,
     view: str,
-    chosen: float,
+    chosen: float | None,
     draft: bool = False,
     pinned: Sequence[Pinned] = (),
     label: str = "",
@@ -90,7 +97,28 @@ def evidence_chart(
         chosen,
         view == "raw",
     )
-    return replace(drawn, quantity="effective penalty") if view == "slope" else drawn
+    given = _given(computed)
+    if penalty is not None:
+        given.append(
+            f"Exact: λ = {ratio(penalty.coefficient)}, m = {penalty.multiplicity} "
+            f"({penalty.singularity}), d/2 = {ratio(penalty.bic_coefficient)}."
+        )
+    for pin in pinned:
+        if "…" in pin.label:  # it does not name all that differs
+            given.append(f"Pinned as {pin.label} – {' '.join(_given(pin.computed))}")
+    meaning = "I is the marginal likelihood of counts that are exactly N·Y"
+    meaning += ", and N·f_Y their best fit" * (view == "excess") + ". The scores are asymptotic."
+    return replace(
+        drawn,
+        quantity="effective penalty" if view == "slope" else drawn.quantity,
+        full_title=_FULL_TITLES[view] + " (draft)" * draft,
+        given=given,
+        notes=[meaning, *drawn.notes],
+    )
+
+
+def _given(curve: Evidence) -> list[str]:
+    return model_given(curve.truth, curve.links, curve.class_prior) if curve.truth else []
 
 
 def _scores(

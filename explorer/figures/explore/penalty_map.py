@@ -4,14 +4,17 @@ from fractions import Fraction
 
 import numpy as np
 
-from explorer.figures.chart import Chart, Trace
+from explorer.figures.chart import IN_CAPTION, Chart, Trace
 from explorer.figures.curves import size_axis
+from explorer.figures.given import model_given
 from explorer.figures.notation import estimate, magnitude, power_of_ten, ratio
 from explorer.figures.palette import SEQUENTIAL, TRUE_POINT
 from explorer.integral.record import MAX_SIZE, SIZES
 from explorer.integral.sweep import PenaltyMap
 from explorer.naive_bayes.approach import DECADES, Path
 from explorer.naive_bayes.theorems import Singularity
+
+_TARGETS = {"type1": "a type 1 point", "type2": "a type 2 point", "t0": "an empty class"}
 
 
 def height_of(path: Path, left: float) -> float:
@@ -31,9 +34,10 @@ def size_at(decades: float) -> float:
 
 
 def penalty_map_chart(
-    computed: PenaltyMap, path: Path, levels: dict[Singularity, Fraction], left: float, size: float
+    computed: PenaltyMap, levels: dict[Singularity, Fraction], left: float, size: float | None
 ) -> Chart:
     """The colour bar names the theorem's `levels`, if its assumptions hold along the path."""
+    path = computed.path
     heights = [height_of(path, share) for share in computed.left]
     distances = computed.left * path.length
     text = [
@@ -68,8 +72,13 @@ def penalty_map_chart(
         "colorbar": {"ticks": "outside", "thickness": 14, "outlinewidth": 0}
         | (named if applies else {}),
     }
-    marker = {"marker": TRUE_POINT | {"size": 14}, "hoverinfo": "skip"}
-    here: Trace = {"x": [np.log10(size)], "y": [height_of(path, left)], **marker}
+    traces = [heatmap]
+    if size:
+        here: Trace = {"x": [np.log10(size)], "y": [height_of(path, left)], "mode": "markers"}
+        here["name"] = f"Distance {magnitude(left * path.length)}, N = {magnitude(size)}"
+        traces.append(
+            here | {"marker": TRUE_POINT | {"size": 14}, "hoverinfo": "skip"} | IN_CAPTION
+        )
 
     top, depth = np.log10(path.length), DECADES[path.target]
     powers = range(int(np.floor(top)), int(np.floor(top - depth)), -1)
@@ -101,7 +110,15 @@ def penalty_map_chart(
         "penalty-map",
         "Effective penalty on the way (estimated)",
         alt,
-        [heatmap, here],
+        traces,
         layout,
         columns,
+        full_title=f"The effective penalty on the way to {_TARGETS[path.target]}",
+        given=model_given(path.start, path.links, computed.class_prior),
+        notes=[
+            "The top row is this truth, and the bottom row the target.",
+            "Colour is the estimated −d(ln I − N·f_Y)/d ln N"
+            + ", on a bar that marks the exact λ of each kind of point." * applies
+            + "." * (not applies),
+        ],
     )

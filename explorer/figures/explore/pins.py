@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from explorer.figures.notation import feature_list, lowered, magnitude
+from explorer.figures.given import written_apart
+from explorer.figures.notation import feature_list, lowered
 from explorer.naive_bayes.model import NaiveBayes
 from explorer.naive_bayes.penalty import penalty
 
@@ -37,7 +38,7 @@ def labels(pins: Sequence[Pin]) -> list[str]:
         return [""] * len(pins)
     described = [_settings(pin) for pin in pins]
     names = dict.fromkeys(name for own in described for name in own)
-    columns = {name: _written([own.get(name) for own in described]) for name in names}
+    columns = {name: written_apart([own.get(name) for own in described]) for name in names}
     places = range(len(pins))
 
     def apart(*among: int) -> list[str]:
@@ -66,7 +67,9 @@ def labels(pins: Sequence[Pin]) -> list[str]:
 
 def description(pin: Pin) -> str:
     """All of its settings."""
-    return ", ".join(f"{name} = {_written([value])[0]}" for name, value in _settings(pin).items())
+    return ", ".join(
+        f"{name} = {written_apart([value])[0]}" for name, value in _settings(pin).items()
+    )
 
 
 def _settings(pin: Pin) -> dict[str, float | str]:
@@ -75,18 +78,3 @@ def _settings(pin: Pin) -> dict[str, float | str]:
     means = [f"{letter}{i + 1}" for i in range(truth.n) for letter in "ab"]
     values = {lowered(name): truth.parameters[name] for name in ["t", *means]}
     return {"n": truth.n, "links": links, "α": pin.prior, **values}
-
-
-def _written(values: Sequence[float | str | None]) -> list[str]:
-    """With enough digits to keep different numbers different."""
-    for digits in range(3, 18):
-        texts = [_text(value, digits) for value in values]
-        if len({*texts}) == len({*values}):
-            break
-    return texts
-
-
-def _text(value: float | str | None, digits: int) -> str:
-    if value is None or isinstance(value, str):
-        return value or ""
-    return magnitude(value, digits) if digits <= 6 else f"{value:.{digits}g}"

@@ -5,7 +5,8 @@ from html import escape
 
 from explorer.algebra.blowup import BlowUp
 from explorer.figures.chart import Chart, Columns, Trace
-from explorer.figures.notation import lowered, ratio
+from explorer.figures.given import polynomial_given
+from explorer.figures.notation import counted, lowered, ratio
 from explorer.figures.palette import ADJUSTED, GREY, LINES
 from explorer.figures.space import line_at
 
@@ -76,4 +77,15 @@ def poles_chart(tree: BlowUp) -> Chart:
         "variable": [name for *_, name, _ in rows],
         "pole": [float(pole) for *_, pole in rows],
     }
-    return Chart("poles", "Poles of J(ζ) in each chart", alt, traces, layout, columns)
+    given = polynomial_given(tree.polynomial, (cost - 1 for cost in tree.root.costs))
+    return Chart(
+        "poles",
+        "Poles of J(ζ) in each chart",
+        alt,
+        traces,
+        layout,
+        columns,
+        full_title=f"The poles of J(ζ) = ∫ f^ζ after {counted(len(tree.steps), 'blow-up')}",
+        given=[given],
+        notes=["Each row is a chart, named by its pivots. The poles are exact."],
+    )

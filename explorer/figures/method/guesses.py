@@ -1,6 +1,7 @@
 """The three tempting guesses for the coefficient of ln N, against the theorem's."""
 
 from explorer.figures.chart import Chart, Columns, Trace
+from explorer.figures.given import truth_given
 from explorer.figures.notation import ratio
 from explorer.figures.palette import GREY, LINES, translucent
 from explorer.figures.space import line_at
@@ -37,4 +38,17 @@ def guesses_chart(found: Guesses) -> Chart:
         "λ": [float(theorem.coefficient)] * len(guesses),
     }
     alt = f"λ is {ratio(theorem.coefficient)}. The guesses are {'; '.join(verdicts)}."
-    return Chart("guesses", "The guesses at your parameters", alt, [bars, *lines], layout, columns)
+    return Chart(
+        "guesses",
+        "The guesses at your parameters",
+        alt,
+        [bars, *lines],
+        layout,
+        columns,
+        full_title=f"Three guesses for the penalty λ, at a {theorem.singularity} point",
+        given=[truth_given(found.truth)],
+        notes=[
+            "Each guess is half a count.",
+            *(f"{k}: {guess.name}." for k, guess in zip(places, guesses)),
+        ],
+    )

@@ -1,21 +1,25 @@
 """A Jacobian matrix at one point, as a grid of its entries."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
+import sympy
 
-from explorer.arrays import Floats
 from explorer.figures.chart import Chart
-from explorer.figures.notation import decimal
+from explorer.figures.given import truth_given
+from explorer.figures.notation import decimal, lowered
 from explorer.figures.palette import FIRST, GREY, SECOND, translucent
+from explorer.naive_bayes.symbolic import Transformation
 
 # These affect only the look.
 _MOST_LABELLED = 7  # columns
 _FAINTEST = 0.001  # added to each size, so that the smallest entry still leaves the grey of 0
 
 
-def jacobian_chart(name: str, matrix: Floats, rows: Sequence[str], columns: Sequence[str]) -> Chart:
+def jacobian_chart(found: Transformation) -> Chart:
     """Zeros are grey. Any other entry, however small, has the colour of its sign."""
+    name, matrix = lowered(found.name), found.jacobian
+    rows, columns = plain_names(found.output_names), plain_names(found.input_names)
     entries = matrix.tolist()
     shades = {0: (SECOND, 0.65), 0.49: (SECOND, 0.15), 0.5: (GREY, 0.07)}
     shades |= {0.51: (FIRST, 0.15), 1: (FIRST, 0.65)}
@@ -47,4 +51,19 @@ def jacobian_chart(name: str, matrix: Floats, rows: Sequence[str], columns: Sequ
     )
     table = {"row": rows, **dict(zip(columns, matrix.T))}
     title = f"Jacobian of {name} at these parameters"
-    return Chart("jacobian", title, alt, [grid], layout, table, quantity=title)
+    return Chart(
+        "jacobian",
+        title,
+        alt,
+        [grid],
+        layout,
+        table,
+        quantity=title,
+        full_title=f"The Jacobian of the map {name}, of rank {found.rank}",
+        given=[truth_given(found.model, "At")],
+        notes=["Each cell is ∂row/∂column: violet if positive, ochre if negative, and grey if 0."],
+    )
+
+
+def plain_names(symbols: Iterable[sympy.Symbol]) -> list[str]:
+    return [lowered(symbol.name.replace("theta", "θ").replace("_", "")) for symbol in symbols]

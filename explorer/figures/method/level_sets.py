@@ -8,6 +8,7 @@ import numpy as np
 from explorer.algebra.integrands import Integrand
 from explorer.arrays import Floats
 from explorer.figures.chart import Chart, Trace
+from explorer.figures.given import integrand_given
 from explorer.figures.notation import lowered, magnitude
 from explorer.figures.palette import ADJUSTED, COMPUTED, GREY, LINES, translucent
 from explorer.figures.space import line_at, scene_layout, segments, trace_at
@@ -54,7 +55,17 @@ def level_set_chart(integrand: Integrand, size: float) -> Chart:
     shape = "thins along the coordinate axes" if flat.size else "shrinks onto a single point"
     alt = f"As N grows, the region where the integrand is large {shape}."
     title = f"exp(−N·f) at N = {magnitude(size)}"
-    return Chart("integrand", title, alt, traces, layout, columns)
+    return Chart(
+        "integrand",
+        title,
+        alt,
+        traces,
+        layout,
+        columns,
+        full_title=f"The integrand {title}",
+        given=[integrand_given(integrand)],
+        notes=["Grey edges bound the domain."] * (len(names) == 3),
+    )
 
 
 def _profile(

@@ -7,8 +7,8 @@ import sympy
 
 from explorer.figures.chart import Chart
 from explorer.figures.glossary import explained
-from explorer.figures.method.jacobian import jacobian_chart
-from explorer.figures.notation import decimal, lowered
+from explorer.figures.method.jacobian import jacobian_chart, plain_names
+from explorer.figures.notation import decimal
 from explorer.figures.tables import markdown_table, tag, value_list
 from explorer.naive_bayes.moments import point_symbols
 from explorer.naive_bayes.principal_part import PrincipalPart, V
@@ -35,19 +35,18 @@ class MapDisplay:
     jacobian: Chart
 
 
-def map_display(name: str, whole: Transformation, shown: Transformation) -> MapDisplay:
+def map_display(whole: Transformation, shown: Transformation) -> MapDisplay:
     """`shown` is the same map of the first few features, or `whole` if it has no more."""
     tables = {
         "map": _equations(shown.formulas.forward, shown.outputs),
         "jacobian": _differentials(shown.formulas, with_determinant=shown is whole),
     }
     # Only T3 has too many inverse formulas to show them for all features.
-    inverted = shown if name == "T3" else whole
+    inverted = shown if whole.name == "T3" else whole
     if inverted.recovered is not None:
         values = [*inverted.midway, *inverted.recovered]
         tables["inverse"] = _equations(inverted.formulas.inverse, values)
-    rows, columns = _plain(shown.output_names), _plain(shown.input_names)
-    grid = jacobian_chart(lowered(name), shown.jacobian, rows, columns)
+    grid = jacobian_chart(shown)
     return MapDisplay(_rank(whole), tables, "" if shown is whole else _all_outputs(whole), grid)
 
 
@@ -84,7 +83,9 @@ def _rank(found: Transformation) -> str:
 
 
 def _all_outputs(found: Transformation) -> str:
-    cells = [f"{name} = {decimal(z)}" for name, z in zip(_plain(found.output_names), found.outputs)]
+    cells = [
+        f"{name} = {decimal(z)}" for name, z in zip(plain_names(found.output_names), found.outputs)
+    ]
     return (
         f"<p>The map’s formulas and the grid cover the first {MAX_FORMULA_FEATURES} features.</p>"
         f"<details><summary>All {len(cells):,} values</summary>"
@@ -119,7 +120,3 @@ def _differentials(formulas: MapFormulas, with_determinant: bool) -> str:
 def _breakable(formula: sympy.Expr) -> str:
     """LaTeX with plain brackets: a line cannot break inside those that stretch."""
     return str(sympy.latex(formula)).replace(r"\left(", "(").replace(r"\right)", ")")
-
-
-def _plain(symbols: Iterable[sympy.Symbol]) -> list[str]:
-    return [lowered(symbol.name.replace("theta", "θ").replace("_", "")) for symbol in symbols]

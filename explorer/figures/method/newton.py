@@ -11,6 +11,7 @@ import numpy as np
 from explorer.algebra.diagram import Face, NewtonDiagram
 from explorer.arrays import Floats
 from explorer.figures.chart import Chart, Trace
+from explorer.figures.given import polynomial_given
 from explorer.figures.notation import lowered
 from explorer.figures.palette import ADJUSTED, FIRST, GREY, INK, translucent
 from explorer.figures.space import line_at, scene_layout, segments, trace_at
@@ -56,7 +57,18 @@ def newton_chart(diagram: NewtonDiagram) -> Chart:
         f"The diagonal enters the polyhedron at {point_text(diagram.hit)}, in "
         f"{face_name(diagram)}, whose codimension is {diagram.codimension}."
     )
-    return Chart("newton-diagram", "Newton diagram", alt, traces, layout, columns)
+    given = polynomial_given(diagram.polynomial, (cost - 1 for cost in diagram.direction))
+    return Chart(
+        "newton-diagram",
+        "Newton diagram",
+        alt,
+        traces,
+        layout,
+        columns,
+        full_title="The Newton diagram of f",
+        given=[given],
+        notes=[alt],
+    )
 
 
 def _placed(points: Sequence[Sequence[int | Fraction]]) -> Floats:

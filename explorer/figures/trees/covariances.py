@@ -8,7 +8,7 @@ from typing import Any
 from explorer.figures.chart import Chart, Trace
 from explorer.figures.notation import signed
 from explorer.figures.palette import GREY, TRUTH, translucent
-from explorer.figures.trees.notation import node_label, node_list, rounded
+from explorer.figures.trees.notation import node_label, node_list, rounded, tree_given
 from explorer.trees.model import MarkovTree
 from explorer.trees.structure import TreeStructure
 
@@ -65,7 +65,17 @@ def covariance_chart(tree: MarkovTree, structure: TreeStructure) -> Chart:
         "covariance": [float(matrix[cell]) for cell in cells],
     }
     traces = [shades | {"xgap": 2, "ygap": 2, "hoverinfo": "skip"}, numbers]
-    return Chart("covariances", "Covariances of the leaves", alt, traces, layout, columns)
+    return Chart(
+        "covariances",
+        "Covariances of the leaves",
+        alt,
+        traces,
+        layout,
+        columns,
+        full_title="The covariances of a latent tree’s leaves",
+        given=tree_given(tree),
+        notes=["The shade grows with |correlation|. A bold 0 is exact."],
+    )
 
 
 def _cell(value: Fraction, decimals: int) -> str:

@@ -1,16 +1,16 @@
 """A latent tree, marked with its isolated edges and the kinds of its hidden nodes."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
 
-from explorer.figures.chart import Chart, Trace
+from explorer.figures.chart import IN_CAPTION, Chart, Trace
 from explorer.figures.palette import ADJUSTED_DARK, FIRST, GREY, GREY_PALE, INK, TRUTH, translucent
 from explorer.figures.space import line_at, segments
 from explorer.figures.trees.layout import TreeLayout
-from explorer.figures.trees.notation import edge_label, node_label, rounded, short_name
+from explorer.figures.trees.marks import Marks
+from explorer.figures.trees.notation import edge_label, node_label, rounded, short_name, tree_given
 from explorer.trees.distribution import means
 from explorer.trees.model import Edge
 from explorer.trees.monomials import Variable
@@ -27,16 +27,6 @@ _LABELLED_DEPTH = 5  # a deeper tree has no room for η on its edges
 _MIDDLE = 0.55  # of a level: where an edge's label stands
 _LEAF_GAP = 0.11  # of the tree's depth: how far before its leaf a long edge has its label
 _SLOPING = 0.15  # of a row: an edge that still falls this much has its label to one side
-
-
-@dataclass(frozen=True)
-class Marks:
-    """What a view adds: badges on the variables' edges and nodes, and a band along some edges."""
-
-    title: str = "The tree"
-    badges: Mapping[Variable, str] = field(default_factory=dict)
-    band: Collection[Edge] = ()
-    show_eta: bool = False
 
 
 def tree_chart(layout: TreeLayout, structure: TreeStructure, marks: Marks) -> Chart:
@@ -71,7 +61,17 @@ def tree_chart(layout: TreeLayout, structure: TreeStructure, marks: Marks) -> Ch
         f"passing and {structure.l0} degenerate."
     )
     drawn = [trace for trace in traces if len(trace["x"])]
-    return Chart("tree", marks.title, alt, drawn, frame, _columns(layout, structure, marks))
+    return Chart(
+        "tree",
+        marks.title,
+        alt,
+        drawn,
+        frame,
+        _columns(layout, structure, marks),
+        full_title=marks.full_title,
+        given=tree_given(tree),
+        notes=["Only the leaves are observed.", *filter(None, [marks.note])],
+    )
 
 
 def _edges(layout: TreeLayout, edges: Collection[Edge], name: str, **line: Any) -> Trace:
@@ -101,7 +101,9 @@ def _hidden(layout: TreeLayout, kind: str, nodes: Sequence[str]) -> Trace:
 
 def _leaves(layout: TreeLayout) -> Trace:
     marker = {"size": 11, "color": TRUTH, "line": {"color": INK, "width": 1}}
-    return _nodes(layout, layout.tree.leaves, mode="markers", marker=marker, showlegend=False)
+    return _nodes(
+        layout, layout.tree.leaves, mode="markers", marker=marker, name="leaf", **IN_CAPTION
+    )
 
 
 def _handles(layout: TreeLayout) -> Trace:

@@ -44,6 +44,18 @@ def variable_letter(tree: MarkovTree, variable: Variable) -> str:
     return "η" if variable.kind == "eta" else "p" if variable.node == tree.root else "a"
 
 
+def tree_given(tree: MarkovTree) -> list[str]:
+    """The tree's probabilities, as plain sentences for a chart's `given`."""
+    edges = ", ".join(
+        f"{short_name(tree, parent)}→{short_name(tree, child)} ({rounded(a)}, {rounded(b)})"
+        for parent, child, a, b in tree.edges
+    )
+    return [
+        f"P({short_name(tree, tree.root)} = 1) = {rounded(tree.root_probability)}.",
+        f"P(child = 1 | parent = 0, 1): {edges}.",
+    ]
+
+
 def rounded(value: Fraction, digits: int = 4) -> str:
     """To significant digits. Only 0 reads as 0, however far a value is below a float's range."""
     context = Context(prec=digits)

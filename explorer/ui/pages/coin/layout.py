@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from explorer.figures.chart import Chart
-from explorer.figures.coin import fair_or_biased_chart, peak_chart, ridge_chart, stack_chart
+from explorer.figures.coin import VIEWS, coin_chart
 from explorer.ui.pages.coin.explanation import charge_html, odds_html
 from explorer.ui.pages.coin.state import (
     FIRST_TOSSES,
@@ -12,7 +12,6 @@ from explorer.ui.pages.coin.state import (
     LOWEST_T,
     MODELS,
     SHARE,
-    TABS,
     State,
 )
 from explorer.ui.runtime.session import Store
@@ -25,7 +24,7 @@ _HEIGHT = 440
 def render(store: Store[State]) -> None:
     state = store.state
     with st.container(gap="xsmall"):
-        switch(store, "tab", "View", TABS, revealed=True)
+        switch(store, "tab", "View", VIEWS, revealed=True)
         # A key for each tab, as a flat chart and one in space share no drawing.
         chart(state.tab, _picture(state), _HEIGHT)
         _sliders(store)
@@ -38,12 +37,8 @@ def render(store: Store[State]) -> None:
 
 
 def _picture(state: State) -> Chart:
-    if state.tab == "fair":
-        return fair_or_biased_chart(state.tosses, state.revealed)
-    if state.tab == "class":
-        return stack_chart(SHARE, state.t, state.revealed)
-    draw = peak_chart if state.tab == "peak" else ridge_chart
-    return draw(SHARE, state.size, FIRST_TOSSES.count, state.revealed)
+    tosses = state.tosses if state.tab == "fair" else FIRST_TOSSES
+    return coin_chart(state.tab, tosses, state.size, state.t, state.revealed)
 
 
 def _sliders(store: Store[State]) -> None:

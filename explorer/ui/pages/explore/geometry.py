@@ -1,13 +1,11 @@
 """The left chart, the zero set or the map. On either, a click moves the truth."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from explorer.figures.chart import Chart
 from explorer.figures.explore.penalty_map import left_at, penalty_map_chart, size_at
 from explorer.figures.glossary import explained
-from explorer.figures.notation import magnitude
 from explorer.figures.tables import note
 from explorer.figures.zero_set import Projection, thinned, zero_set_chart
 from explorer.integral.curve import posterior_draws
@@ -55,8 +53,9 @@ def zero_set_view(store: Store[State], height: int) -> None:
             cloud = thinned(cloud)
         is_on_way = not is_overview and state.path.leads_somewhere and state.left
         nearby = state.path.at(0) if is_on_way else None
-        drawn = cloud and zero_set_chart(view, state.prior, cloud, nearby, state.domain)
-        drawn = drawn and replace(drawn, title=f"{drawn.title} at N = {magnitude(state.size)}")
+        drawn = cloud and zero_set_chart(
+            view, state.prior, cloud, nearby, state.domain, size=state.size
+        )
         text = _CLOUD
 
     hint = f"<p>{explained(f'{text} {optional(_AXES)}')}</p>"
@@ -94,5 +93,5 @@ def penalty_map_view(store: Store[State], height: int) -> None:
 
     rows = compute("map", penalty_map, state.path, state.prior, long=True).value
     known = levels(state.truth.n, len(state.fitted), state.prior)
-    drawn = penalty_map_chart(rows, state.path, known, state.left, state.size) if rows else None
+    drawn = penalty_map_chart(rows, known, state.left, state.size) if rows else None
     chart("map", drawn, height, go_there, caption=note(explained(_MAP)))

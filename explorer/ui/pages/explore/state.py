@@ -142,6 +142,7 @@ class State(TruthState):
             "]",
             "print(*(pin.excess for pin in pinned), sep='\\n')",
         ]
+        options = f"view={self.view!r}, size={self.size}" + ", pinned=pinned" * bool(pinned)
         return "\n".join(
             [
                 "import explorer as ex\n",
@@ -152,8 +153,30 @@ class State(TruthState):
                 f"e = ex.evidence({'origin' if is_moved else 'truth'}, sizes, {model})",
                 "print(e.excess, e.standard_error, e.effective_penalty, sep='\\n')",
                 *(comparison if pinned else []),
+                *self._left_chart_code(model),
+                f"ex.plot(e, {options}).show()",
             ]
         )
+
+    def _left_chart_code(self, model: str) -> list[str]:
+        if self.tab == "map":
+            return [
+                f"start = {_model_code(self.entered)}",
+                f"way = ex.map_penalty(start, {self.target!r}, {model})",
+                f"ex.plot(way, size={self.size}, left={self.left}).show()",
+            ] * self.path.leads_somewhere
+        if not self.fitted:
+            return []
+        lines, options = [], ["truth"]
+        if self.cloud or self.tab == "approach":
+            options.append(f"size={self.size}")
+        if self.tab == "approach" and self.path.leads_somewhere and self.left:
+            lines.append(f"target = {_model_code(self.path.at(0))}")
+            options.append("target=target")
+        options += [model] * (self.links is not None or self.prior != 1)
+        options += [f"pair={list(self.shown)}"] * (self.shown != strongest(self.truth, self.fitted))
+        options += ["domain=False"] * (not self.domain)
+        return [*lines, f"ex.plot({', '.join(options)}).show()"]
 
 
 def _model_code(truth: NaiveBayes) -> str:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from explorer.algebra.coefficient import LearningCoefficient, rlct
 from explorer.algebra.integrands import FIGURES, MAX_FIGURE_SIZE, Integrand, Multinomial
+from explorer.figures.given import integrand_given
 from explorer.figures.glossary import explained
 from explorer.figures.method.level_sets import level_set_chart
 from explorer.figures.method.polynomial_formulas import polynomial_latex
@@ -37,7 +38,7 @@ def laplace_tab(store: Store[State]) -> None:
     with right, st.container(gap="xsmall"):
         outcome = compute("solve", rlct, integrand.near_minimum, (), long=True)
         if found := latest(outcome, "laplace", state.figure):
-            predicted = Prediction(found.coefficient, found.multiplicity, found.laplace_coefficient)
+            predicted = Prediction.of_polynomial(found, integrand_given(integrand))
             view, size = state.view, state.size
             slope_check(integrand, predicted, view=view, at_once=True, height=_HEIGHT, chosen=size)
             small_print(_CAPTION.format(state.figure))

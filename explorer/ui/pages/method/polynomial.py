@@ -35,8 +35,7 @@ def polynomial_tab(store: Store[State]) -> None:
         return
     left, right = st.columns(2, gap="medium")
     with right, st.container(gap="xsmall"):
-        known = result.coefficient if result.exact else None
-        predicted = Prediction(known, result.multiplicity, result.laplace_coefficient)
+        predicted = Prediction.of_polynomial(result)
         check = slope_check(
             state.f, predicted, weights=state.weights, view=state.view, at_once=True
         )

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Self
 
 from explorer.algebra.blowup import BlowUpStep, steps_from_text, steps_to_text
+from explorer.algebra.diagram import MAX_DRAWN_VARIABLES
 from explorer.algebra.integrands import FIGURES, MAX_FIGURE_SIZE
 from explorer.algebra.polynomials.names import MAX_NAME_LENGTH
 from explorer.algebra.polynomials.parser import MAX_LENGTH, MAX_VARIABLES
@@ -33,7 +34,8 @@ MAX_TYPED = 3 * MAX_LENGTH
 
 _NAME = free_text(MAX_NAME_LENGTH)
 _SAMPLER = [
-    "last = ex.estimate_slopes(target)[-1]",
+    "estimates = ex.estimate_slopes(target)",
+    "last = estimates[-1]",
     "print(last.size, last.slope, last.slope_error)",
 ]
 
@@ -97,6 +99,8 @@ class State(TruthState):
                     "r = ex.rlct(target.near_minimum)",
                     "print(r.coefficient, r.multiplicity, r.exact)",
                     *_SAMPLER,
+                    f"ex.plot(target, size={self.size}).show()",
+                    f"ex.plot(estimates, target, view={self.view!r}, size={self.size}).show()",
                 ]
             case "polynomial":
                 return [
@@ -105,12 +109,15 @@ class State(TruthState):
                     "print(r.coefficient, r.multiplicity, r.exact)",
                     "target = ex.PolynomialTarget(f, weights)",
                     *_SAMPLER,
+                    f"ex.plot(estimates, target, view={self.view!r}).show()",
                 ]
             case "newton":
                 return [
                     problem,
                     "d = ex.newton_diagram(f, weights)",
                     "print(d.distance, d.codimension, ex.rlct(f, weights).newton_applies)",
+                    f"if len(d.variables) <= {MAX_DRAWN_VARIABLES}:",
+                    "    ex.plot(d).show()",
                 ]
             case "walk" | "blowup":
                 return [
@@ -118,6 +125,7 @@ class State(TruthState):
                     f"tree = ex.blow_up(f, {[tuple(step) for step in steps]!r}, weights)",
                     "for chart in tree.leaves:",
                     "    print(chart.path, chart.status, *chart.poles.values())",
+                    "ex.plot(tree).show()",
                 ]
             case "coordinates":
                 return [
@@ -125,15 +133,18 @@ class State(TruthState):
                     f"t = ex.{self.map.lower()}(truth)",
                     "print(t.rank, t.determinant)",
                     "print(t.outputs, t.recovered, t.jacobian, t.formulas.forward, sep='\\n')",
+                    "ex.plot(t).show()",
                 ]
             case "principal":
                 return [
                     truth,
                     f"p = ex.principal_part(ex.points_of_zero_set(truth)[{self.point!r}])",
                     "print(p.coefficient, p.multiplicity, p.expression)",
+                    "ex.plot(p).show()",
                 ]
         return [
             truth,
             "found = ex.tempting_guesses(truth)",
             "print(found.theorem.coefficient, *(g.coefficient for g in found.guesses))",
+            "ex.plot(found).show()",
         ]

@@ -128,6 +128,4 @@ def _map(store: Store[State]) -> None:
     # The map sets its own two parameters, so moving them needs no new one.
     contest = state.contest.with_parameter(state.x, 0.5).with_parameter(state.y, 0.5)
     rows = compute("scores", score_map, contest, state.x, state.y, state.size, long=True).value
-    chart(
-        "scores", score_map_chart(rows, state.contest.truth, state.size) if rows else None, _HEIGHT
-    )
+    chart("scores", score_map_chart(rows, state.contest.truth) if rows else None, _HEIGHT)

@@ -74,13 +74,18 @@ class State(TruthState):
             truth_code(self.contest.truth),
             self.sizes_code(),
             f"models = [{list(self.m1)}, {list(self.m2)}]",
-            "e1, e2 = (ex.evidence(truth, sizes, links) for links in models)",
+            "factor = ex.bayes_factor(truth, *models, sizes)",
+            "e1, e2 = factor.first, factor.second",
             "log_bayes_factor = e1.log_evidence - e2.log_evidence",
             "print(e1.fit, e2.fit, log_bayes_factor)",
         ]
         formulas = ["for links in models:", "    p = ex.penalty(truth, links)"]
         formulas.append("    print(p.case, p.dimension, p.coefficient, p.multiplicity, p.constant)")
-        return "\n".join(lines + (formulas if self.contest.penalties else []))
+        shown = f"factor, size={self.size}"
+        if self.tab == "map":
+            shown = f"ex.map_scores(truth, *models, {self.x!r}, {self.y!r}, {self.size})"
+        lines += formulas if self.contest.penalties else []
+        return "\n".join([*lines, f"ex.plot({shown}).show()"])
 
 
 PRESETS = {"Exact tie": State(), "As printed": State(tie="none")}

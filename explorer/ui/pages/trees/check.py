@@ -3,7 +3,7 @@
 import streamlit as st
 
 from explorer.figures.slopes import VIEWS, Prediction
-from explorer.figures.trees.drawing import Marks
+from explorer.figures.trees.marks import Marks
 from explorer.tempering.tree_target import checked_sampleable
 from explorer.ui.pages.trees.panel import HEIGHT, Panel
 from explorer.ui.pages.trees.state import MAX_SEED
@@ -31,7 +31,7 @@ def render(panel: Panel) -> None:
         with panel.beside:
             notice(f"{refusal} The penalty above is exact all the same.")
         return
-    predicted = Prediction(penalty.coefficient, penalty.multiplicity, penalty.bic_coefficient)
+    predicted = Prediction.of_tree(penalty)
     with panel.beside, st.container(gap="xsmall"):
         state = store.state
         slope_check(panel.tree, predicted, seed=state.seed, view=state.view, height=HEIGHT - 45)

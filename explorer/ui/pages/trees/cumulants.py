@@ -7,7 +7,7 @@ import streamlit as st
 
 from explorer.figures.glossary import explained
 from explorer.figures.tables import heading, tag
-from explorer.figures.trees.drawing import Marks
+from explorer.figures.trees.marks import Marks, subtree_marks
 from explorer.figures.trees.notation import node_label
 from explorer.trees.model import MarkovTree
 from explorer.trees.newick.text import to_newick
@@ -28,8 +28,7 @@ _CAPTION = (
 
 
 def marks(panel: Panel) -> Marks:
-    _, edges = panel.tree.span(panel.store.state.chosen_leaves)
-    return Marks("The subtree that joins the chosen leaves", band=edges, show_eta=True)
+    return subtree_marks(panel.tree, panel.store.state.chosen_leaves)
 
 
 def render(panel: Panel) -> None:

@@ -1,24 +1,21 @@
 """The Fiber tab: all parameters with the same distribution, and the tripod's recovery of them."""
 
-from dataclasses import replace
 from html import escape
 from typing import Any
 
 from explorer.figures.glossary import explained
 from explorer.figures.notation import counted
 from explorer.figures.tables import heading, table, tag
-from explorer.figures.trees.drawing import Marks
-from explorer.figures.trees.notation import node_list, rounded, variable_letter
-from explorer.figures.zero_set import Projection, zero_set_chart
+from explorer.figures.trees.fiber import fiber_chart, has_fiber_chart
+from explorer.figures.trees.marks import Marks, fiber_marks
+from explorer.figures.trees.notation import node_list, rounded
 from explorer.naive_bayes.model import MAX_FEATURES
 from explorer.trees.cumulants import coordinates
 from explorer.trees.fibers import Fiber, tree_fiber
 from explorer.trees.model import MarkovTree, degrees
 from explorer.trees.tripod import (
     TripodRecovery,
-    as_naive_bayes,
     independences,
-    is_star,
     is_tripod,
     recover_tripod,
     tripod_submodels,
@@ -42,18 +39,13 @@ _AXES = (
 
 def marks(panel: Panel) -> Marks:
     fiber = _fiber(panel)
-    if fiber is None or not fiber.vanishing:
-        return Marks()
-    zeros = {
-        variable: f"{variable_letter(panel.tree, variable)} = 0" for variable in fiber.vanishing
-    }
-    return Marks("Zeros on a largest piece of the fiber", zeros)
+    return fiber_marks(fiber) if fiber else Marks()
 
 
 def render(panel: Panel) -> None:
     tree, store, fiber = panel.tree, panel.store, _fiber(panel)
     description = "" if fiber is None else _description(panel, fiber)
-    if not is_star(tree) or len(tree.leaves) > MAX_FEATURES:
+    if not has_fiber_chart(tree):
         with panel.beside:
             markup(
                 "fiber",
@@ -100,9 +92,7 @@ def _description(panel: Panel, fiber: Fiber) -> str:
 
 
 def _drawing(tree: MarkovTree) -> None:
-    model = as_naive_bayes(tree)
-    drawn = zero_set_chart(Projection.of(model))
-    chart("zero-set", replace(drawn, title="The fiber, or zero set U₀"), HEIGHT - 45)
+    chart("zero-set", fiber_chart(tree), HEIGHT - 45)
     small_print(_AXES)
 
 

@@ -8,8 +8,9 @@ import streamlit as st
 from explorer.figures.glossary import explained
 from explorer.figures.notation import ratio
 from explorer.figures.tables import tag
-from explorer.figures.trees.drawing import Marks, tree_chart
+from explorer.figures.trees.drawing import tree_chart
 from explorer.figures.trees.layout import TreeLayout
+from explorer.figures.trees.marks import Marks
 from explorer.trees.penalty import TreePenalty, tree_penalty
 from explorer.trees.structure import tree_structure
 from explorer.ui.pages.trees.inputs import attempt, probabilities, tree_choice

@@ -5,7 +5,7 @@ from html import escape
 from explorer.figures.glossary import explained
 from explorer.figures.notation import SCORE_NAMES, counted, ratio, score_terms
 from explorer.figures.tables import heading, table, tag
-from explorer.figures.trees.drawing import Marks
+from explorer.figures.trees.marks import Marks, penalty_marks
 from explorer.figures.trees.notation import node_list, subscripted, variable_letter
 from explorer.trees.model import MarkovTree
 from explorer.trees.penalty import TreePenalty
@@ -14,8 +14,7 @@ from explorer.ui.widgets.bridge import markup
 
 
 def marks(panel: Panel) -> Marks:
-    solution = {variable: str(x) for variable, x in panel.penalty.solution.items() if x}
-    return Marks("How much of each parameter is fixed: x", solution) if solution else Marks()
+    return penalty_marks(panel.penalty)
 
 
 def render(panel: Panel) -> None:

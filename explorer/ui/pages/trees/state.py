@@ -6,6 +6,7 @@ from functools import reduce
 from typing import Self
 
 from explorer.figures.slopes import VIEWS
+from explorer.figures.trees.fiber import has_fiber_chart
 from explorer.tempering.tree_target import can_sample
 from explorer.trees import presets
 from explorer.trees.distribution import empty_cell
@@ -162,7 +163,7 @@ class State(LinkedState):
                 *edges,
                 "])",
                 "print([[float(cell) for cell in row] for row in ex.covariances(tree)])",
-                *(self._tab_code() if empty_cell(self.tree) is None else []),
+                *(self._tab_code() if empty_cell(self.tree) is None else ["ex.plot(tree).show()"]),
             ]
         )
 
@@ -172,17 +173,26 @@ class State(LinkedState):
             "p = ex.tree_penalty(tree)",
             "print(p.coefficient, p.multiplicity, p.bic_coefficient)",
         ]
-        if self.tab == "penalty":
+        if self.tab == "structure":
+            lines += ["ex.plot(tree).show()", "ex.plot(tree, view='covariances').show()"]
+        elif self.tab == "penalty":
             lines.append("print(p.regular_term, p.boundary_term, p.singular_term, p.solution)")
+            lines.append("ex.plot(p).show()")
         elif self.tab == "cumulants":
             lines.append("table = ex.leaf_table(tree, Fraction)")
             lines.append("means, kappa = ex.cumulants_from_table(tree, table)")
             lines.append(f"print(float(kappa[ex.index_of(tree, {self.chosen_leaves!r})]))")
+            lines.append(f"ex.plot(tree, leaves={self.chosen_leaves!r}).show()")
         elif self.tab == "fiber":
-            lines.append("print(ex.tree_fiber(tree))")
-        elif self.tab == "check" and can_sample(self.tree):
-            lines.append(f"estimates = ex.estimate_slopes(ex.TreeTarget(tree), seed={self.seed})")
-            lines.append("print(*estimates, sep='\\n')")
+            lines += ["fiber = ex.tree_fiber(tree)", "print(fiber)", "ex.plot(fiber).show()"]
+            lines += ["ex.plot(tree, view='fiber').show()"] * has_fiber_chart(self.tree)
+        else:
+            lines.append("ex.plot(tree).show()")
+            if can_sample(self.tree):
+                lines.append("target = ex.TreeTarget(tree)")
+                lines.append(f"estimates = ex.estimate_slopes(target, seed={self.seed})")
+                lines.append("print(*estimates, sep='\\n')")
+                lines.append(f"ex.plot(estimates, target, view={self.view!r}).show()")
         return lines
 
 

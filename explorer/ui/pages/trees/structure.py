@@ -3,7 +3,7 @@
 from explorer.figures.glossary import entries, explained
 from explorer.figures.tables import heading, tag
 from explorer.figures.trees.covariances import covariance_chart
-from explorer.figures.trees.drawing import Marks
+from explorer.figures.trees.marks import Marks, eta_marks
 from explorer.figures.trees.notation import edge_label, node_list
 from explorer.trees.model import MarkovTree
 from explorer.trees.structure import TreeStructure
@@ -12,7 +12,7 @@ from explorer.ui.widgets.bridge import chart, markup
 
 
 def marks(panel: Panel) -> Marks:
-    return Marks("The tree, with each edge’s η", show_eta=True)
+    return eta_marks()
 
 
 def render(panel: Panel) -> None:

@@ -1,0 +1,1 @@
+"""Charts that leave the page: for a slide, a paper or a notebook."""

@@ -1,0 +1,46 @@
+"""Any public result as a Plotly figure."""
+
+from collections import deque
+from collections.abc import Generator
+from inspect import signature
+from typing import Any
+
+import plotly.graph_objects as go
+
+from explorer.figures.chart import Chart
+from explorer.figures.export.picture import EM, FORMATS, picture
+from explorer.plotting import coin, data, method, naive_bayes, trees  # noqa: F401 (they register)
+from explorer.plotting.registry import chart_of
+
+
+def plot(result: object, *arguments: Any, **options: Any) -> go.Figure:
+    """The chart that the app draws for this result, with its title, parameters and key.
+
+    A generator is run to its end. docs/api.md lists each result's options.
+    """
+    frame = FORMATS["paper"]
+    figure = picture(_chart(result, arguments, options), frame.width, frame.height)
+    figure["layout"] |= {"template": "plotly_white", "font": {"size": EM}}
+    del figure["layout"]["dragmode"]  # a notebook's reader may zoom
+    return go.Figure(figure)
+
+
+def _chart(result: object, arguments: tuple[Any, ...], options: dict[str, Any]) -> Chart:
+    if isinstance(result, Generator):
+        result = next(iter(deque(result, maxlen=1)), ())
+    # Several records of one kind, such as scores, go by the type of the first.
+    is_several = type(result) in (tuple, list)
+    kind = type(result[0] if is_several and result else result)  # type: ignore[index]
+    draw = chart_of.dispatch(kind)
+    first = next(iter(signature(draw).parameters.values())).annotation
+    name = f"{type(result).__name__} of {kind.__name__}" if is_several and result else kind.__name__
+    if draw is chart_of.dispatch(object) or is_several == (first is kind or first in kind.__mro__):
+        known = sorted(own.__name__ for own in chart_of.registry if own is not object)
+        raise ValueError(f"There is no chart of this {name}. plot takes: {', '.join(known)}.")
+    try:
+        signature(draw).bind(result, *arguments, **options)
+    except TypeError as error:
+        _, *names = signature(draw).parameters
+        offer = f"Its options are: {', '.join(names)}." if names else "It has no options."
+        raise ValueError(f"The chart of this {name}: {error}. {offer}") from None
+    return draw(result, *arguments, **options)
