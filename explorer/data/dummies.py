@@ -12,10 +12,10 @@ _FEWEST_CASES = 20  # for a group of which each case has exactly one
 
 
 def dummy_warnings(table: Table) -> tuple[str, ...]:
-    """A sentence for each group of features of which no case has two."""
+    """A sentence for each group of binary features of which no case has two."""
     yes = np.packbits(table.patterns == 1, axis=0).T.copy()
     cases, warnings = table.answers(1), []
-    free = np.flatnonzero(cases).tolist()
+    free = np.flatnonzero(cases * np.equal(table.levels, 2)).tolist()
     while free:
         group, taken = [], np.zeros_like(yes[0])
         for i in free:

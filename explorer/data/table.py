@@ -40,7 +40,8 @@ class Coding:
     def labels(self) -> tuple[str, ...]:
         """A name for each answer, also for a blank and for the one that a constant lacks."""
         lacking = f"not {next(filter(None, self.values), '')}"
-        return tuple(lacking if value is None else value or "blank" for value in self.values)
+        blank = "(blank)" if "blank" in self.values else "blank"
+        return tuple(lacking if value is None else value or blank for value in self.values)
 
 
 @dataclass(frozen=True, eq=False)

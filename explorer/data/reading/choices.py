@@ -7,6 +7,10 @@ from typing import Any, Literal, Self
 
 from pandas.api.types import is_list_like
 
+from explorer.data.table import MAX_VALUES
+
+ANY_COLUMN = ""  # in `values`, where one list stands for all
+
 
 @dataclass(frozen=True)
 class Choices:
@@ -19,6 +23,7 @@ class Choices:
     header: tuple[int, ...] | None = None  # its lines, if it has any
     blank_is_no: bool = False
     yes: tuple[tuple[str, str], ...] = ()
+    values: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
     @classmethod
     def of(cls, **given: Any) -> Self:
@@ -29,15 +34,24 @@ class Choices:
         if isinstance(own.get("header"), bool):
             own["header"] = [1] * own["header"]
         for name in own.keys() & {"features", "missing", "header"}:
-            kind, accepted = (int, Integral) if name == "header" else (str, str | Real)
-            items = [*own[name]] if is_list_like(own[name]) else [own[name]]
-            if not all(isinstance(item, accepted) for item in items):
-                wanted = "line numbers" if name == "header" else "texts or numbers"
-                raise ValueError(f"{name} must hold {wanted}, not {own[name]!r}.")
-            own[name] = tuple(map(kind, items))
+            own[name] = _items(name, own[name])
+        if (values := own.get("values")) is not None:
+            lists = values if isinstance(values, Mapping) else {ANY_COLUMN: values}
+            own["values"] = tuple((str(name), _items("values", lists[name])) for name in lists)
+            if not all(2 <= len(codes) <= MAX_VALUES for _, codes in own["values"]):
+                raise ValueError(f"values must list 2 to {MAX_VALUES} answers for a column.")
         if not isinstance(yes := own.pop("yes", {}), Mapping):
             raise ValueError(f"yes must be a dict from columns to their answers, not {yes!r}.")
         return cls(**own, yes=tuple((str(name), str(code)) for name, code in yes.items()))
+
+
+def _items(name: str, given: Any) -> tuple[Any, ...]:
+    kind, accepted = (int, Integral) if name == "header" else (str, str | Real)
+    items = [*given] if is_list_like(given) else [given]
+    if not all(isinstance(item, accepted) for item in items):
+        wanted = "line numbers" if name == "header" else "texts or numbers"
+        raise ValueError(f"{name} must hold {wanted}, not {given!r}.")
+    return tuple(map(kind, items))
 
 
 class Question(ValueError):

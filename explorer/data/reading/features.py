@@ -8,15 +8,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.data.reading.choices import Choices, Question
-from explorer.data.reading.columns import ODD, TICK_BOX, Column, Pair
+from explorer.data.reading.choices import ANY_COLUMN, Choices, Question
+from explorer.data.reading.columns import MOST_ODD, TICK_BOX, Codes, Column
 from explorer.data.reading.grid import EMPTY, Grid, check_extent
 from explorer.data.reading.layout import find_cases
-from explorer.data.reading.words import folded, names_a_count, names_a_person
-from explorer.data.table import MAX_FEATURES, Coding, Patterns, check_feature_count, default_names
+from explorer.data.reading.words import WORDS, folded, names_a_count, names_a_person
+from explorer.data.table import MAX_FEATURES, MAX_VALUES, check_feature_count, default_names
 from explorer.text import listed, quoted
 
 _BOOKKEEPING = {"Status", "Finished"}  # Qualtrics writes them in the codes of answers
+_MOST_KINDS = 20  # no more sets of codes compete to be the main one
 _NO_ANSWERS = r"(?i)^\s*(n/?a|nan|[.?*])\s*$|[\s']"
 _STRING = re.compile(r"(?i)[019.?*]*|[129.?*]*|[012.?*]*|[yn.?*]*|[tf.?*]*")
 
@@ -71,13 +72,13 @@ def named(columns: list[Column], name: str) -> Column:
     return matches[0]
 
 
-def sharing(columns: list[Column], kind: Pair) -> list[Column]:
+def sharing(columns: list[Column], kind: Codes) -> list[Column]:
     """The columns with these codes. An N among them is an item, as in A, B, …, N."""
     found = [c for c in columns if c.codes_of(kind) or (c.blank_is_no and c.kind == TICK_BOX)]
     return [c for c in found if not names_a_count(c.name) or (c.name in "nN" and len(c.levels) < 3)]
 
 
-def groups(columns: list[Column]) -> dict[Pair, list[Column]]:
+def groups(columns: list[Column]) -> dict[Codes, list[Column]]:
     """The columns with the commonest codes. Usual codes win a tie, and tick boxes lose it."""
     if {column.name for column in columns} >= _BOOKKEEPING:
         columns = [column for column in columns if column.name not in _BOOKKEEPING]
@@ -87,12 +88,23 @@ def groups(columns: list[Column]) -> dict[Pair, list[Column]]:
     votes = Counter(c.kind for c in voters)
     ranks = {c.kind: (votes[c.kind], c.is_usual, c.kind != TICK_BOX) for c in voters}
     best = max(ranks.values(), default=None)
-    found = {kind: sharing(columns, kind) for kind in [k for k in ranks if ranks[k] == best][:20]}
+    tied = [kind for kind in ranks if ranks[kind] == best][:_MOST_KINDS]
+    found = {kind: sharing(columns, kind) for kind in tied}
     # Beside "1: Yes" and "2: No", "1: Male" is another code.
     labelled = [c for c in voters if ": " in c.spelling[c.pair[1]]]
     silent = [c for c in labelled if not any(map(c.says, c.pair))]
     silent = silent if 2 * len(silent) < len(labelled) else []
     return {kind: own for kind in found if (own := [c for c in found[kind] if c not in silent])}
+
+
+def scales(columns: list[Column]) -> list[list[Column]]:
+    """The columns with more than two values that share the commonest ones, and then all such."""
+    few = [c for c in columns if 2 < len(c.levels) <= MAX_VALUES + MOST_ODD]
+    few = [c for c in few if not (names_a_count(c.name) or folded(c.name) in WORDS["totals"])]
+    recurring = [c for c in few if 2 * len(c.levels) <= len(c.cells)]
+    kinds = Counter(column.in_order() for column in recurring).most_common(_MOST_KINDS)
+    shared = max(([c for c in few if c.among(kind)] for kind, _ in kinds), key=len, default=[])
+    return [shared, [c for c in few if c in shared or c in recurring]] if shared else []
 
 
 def count_features(grid: Grid) -> int:
@@ -109,7 +121,7 @@ def check_few_enough(n: int) -> None:
 
 def chosen(
     columns: list[Column], counter: Column | None, choices: Choices
-) -> tuple[list[Column], Pair]:
+) -> tuple[list[Column], Codes]:
     """The features, and their main codes. `counter` holds the frequencies."""
     if choices.features is not None:
         check_feature_count(len(choices.features))
@@ -117,54 +129,44 @@ def chosen(
         if twice := [c.name for c in features if features.count(c) > 1 or c is counter]:
             raise ValueError(f"Column {quoted(twice[0])} is chosen twice.")
         return features, next(iter(groups(features) or groups(columns)), ())
-    if not (found := groups([column for column in columns if column is not counter])):
+    columns = [column for column in columns if column is not counter]
+    named_ones = [c for c in columns if c.named and not names_a_count(c.name)]
+    if ANY_COLUMN in dict(choices.values):
+        found, options = {}, [named_ones] if named_ones else []
+    else:
+        options = candidates(columns, found := groups(columns))
+    if not options:
         reasons = " ".join(f"{quoted(c.name)} {c.description()}." for c in columns[:3])
-        raise ValueError(f"No column holds binary answers. {reasons} Name any missing codes.")
-    everyone = [c for c in columns if any(c in group for group in found.values())]
-    if (main := next((kind for kind in found if found[kind] == everyone), None)) is None:
-        options = [[c.name for c in group] for group in [*found.values()][:3]]
-        answers = {listed(names, 4): names for names in options}
+        raise ValueError(f"No column holds the answers. {reasons} Name any missing codes.")
+    everyone = [c for c in columns if any(c in group for group in options)]
+    main = next((kind for kind in found if found[kind] == everyone), ())
+    if not main and any(group != everyone for group in options):
+        lists = [[c.name for c in group] for group in options[:3] if group != everyone]
+        answers = {listed(names, 4): names for names in lists}
         answers["All"] = [column.name for column in everyone]
         raise Question(
-            "The columns have different codes, and none are the commonest. Which are the features?",
+            "The columns have different codes, and none are clearly the main ones. Which are the "
+            "features?",
             {label: {"features": names} for label, names in answers.items()},
         )
-    check_few_enough(len(everyone))
-    return everyone, main
+    check_few_enough(len(everyone) * bool(main))
+    return [c for c in columns if c in everyone or c in named_ones], main
 
 
-def coded(
-    features: list[Column], main: Pair, yes: dict[Column, str], missing: tuple[str, ...]
-) -> tuple[Patterns, tuple[Coding, ...]]:
-    """Each row's answers. Asks about blanks that may mean no, and about odd values."""
-    names = [column.name for column in features]
-    if all(column.kind == TICK_BOX and not column.blank_is_no for column in features):
-        raise Question(
-            f"Like tick boxes, {listed(names, 3)} hold one value or a blank. Is a blank a no?",
-            {"Yes, a blank means no": {"blank_is_no": True}},
-        )
-    answers, codings = zip(*(column.coded(main, yes.get(column)) for column in features))
-    if not (faulty := [j for j, own in enumerate(answers) if ODD in own]):
-        return np.array(answers).T, codings
-    odd: dict[str, str] = {}  # each value, and where it first stands
-    for j in faulty:
-        column, rows = features[j], np.flatnonzero(answers[j] == ODD)
-        rows = np.sort(rows[np.unique(column.cells[rows], return_index=True)[1]])[:6]
-        for line, text in zip(column.grid.lines[rows], column.text(rows)):
-            odd.setdefault(text, f"{quoted(text)} in line {line}, column {quoted(column.name)}")
-    values, faulty_names = list(odd)[:6], [names[j] for j in faulty]
-    options = {f"Yes, {listed(values, 3)}: missing": {"missing": [*missing, *values]}}
-    if others := [name for name in names if name not in faulty_names]:
-        options[f"No, leave out {listed(faulty_names, 3)}"] = {"features": others}
-    codes = listed([text for text in codings[faulty[0]].values if text], 2, " and ")
-    found = "; ".join(odd[value] for value in values)
-    raise Question(f"Beside {codes} there are more values: {found}. Are they missing?", options)
+def candidates(columns: list[Column], binary: dict[Codes, list[Column]]) -> list[list[Column]]:
+    """What the features could be. Columns with more values only rival one or two binary ones."""
+    members = {column for group in binary.values() for column in group}
+    sure = max((sum(len(c.levels) < 3 for c in group) for group in binary.values()), default=0)
+    if sure > 2 or not (more := scales(columns)) or members >= {*more[1]}:
+        return [*binary.values()]
+    is_rival = len(more[0]) > 1 or (sure < 2 and len(more[1]) > 1) or len(binary) != 1
+    return [more[0], *binary.values(), more[1]] if is_rival else [*binary.values()]
 
 
 def by_alphabet(features: list[Column], told: dict[Column, str]) -> list[str]:
     """A note of the answers that only the alphabet makes a yes."""
-    plain = [c for c in features if c.pair and not (c in told or c.name in c.grid.ordered)]
-    pairs = [c.pair for c in plain if c.kind == c.pair and not any(map(c.says, c.pair))]
+    plain = [c for c in features if not (c in told or c.named or c.name in c.grid.ordered)]
+    pairs = [c.pair for c in plain if c.kind == c.pair != () and not any(map(c.says, c.pair))]
     words = sorted({yes for no, yes in pairs if isinstance(yes, str) and yes not in str(no)})
     note = f"No word says yes, so the later in the alphabet does: {listed(words, 3)}."
     return [note] if words else []

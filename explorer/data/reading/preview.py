@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from explorer.data.reading.choices import Choices, Question
-from explorer.data.reading.features import columns_of, groups
+from explorer.data.reading.features import candidates, columns_of, groups
 from explorer.data.reading.formats import File
 from explorer.data.reading.grid import Grid
 from explorer.data.reading.tables import open_grid, table_from
@@ -36,20 +36,25 @@ def worksheets_then_grid(
 
 
 def read_with_preview(grid: Grid, choices: Choices) -> Reading:
-    reading = Reading({})
+    columns, table, fault = [], None, None
     try:
-        columns = columns_of(grid, choices)
-        default = next(iter(groups(columns).values()), [])
-        features = tuple(c.name for c in default if c.name != choices.frequency)
-        reading = Reading(
-            {column.name: column.text(slice(_ROWS)) for column in columns},
-            tuple(columns[0].grid.lines[:_ROWS].tolist()),
-            columns.index(default[0]) if default else 0,
-            features if choices.features is None else choices.features,
-            choices.frequency or None,
-        )
-        table = table_from(columns, choices)
-    except ValueError as fault:
+        table = table_from(columns := columns_of(grid, choices), choices)
+    except ValueError as error:
+        fault = error
+    if table and choices.features is None:
+        default = table.features
+    else:
+        likeliest = next(iter(candidates(columns, groups(columns))), [])
+        default = tuple(c.name for c in likeliest if c.name != choices.frequency)
+    cells = {column.name: column.text(slice(_ROWS)) for column in columns}
+    reading = Reading(
+        cells,
+        tuple(columns[0].grid.lines[:_ROWS].tolist()) if columns else (),
+        list(cells).index(default[0]) if default else 0,
+        default if choices.features is None else choices.features,
+        choices.frequency or None,
+    )
+    if table is None:
         if isinstance(fault, Question):
             return replace(reading, question=fault)
         return replace(reading, refusal=str(fault))

@@ -12,7 +12,8 @@ import pandas as pd
 from explorer.data.dummies import dummy_warnings
 from explorer.data.reading import features as items
 from explorer.data.reading import formats
-from explorer.data.reading.choices import Choices
+from explorer.data.reading.answers import coded
+from explorer.data.reading.choices import ANY_COLUMN, Choices
 from explorer.data.reading.columns import Column
 from explorer.data.reading.frequencies import find_frequency, frequencies
 from explorer.data.reading.grid import EMPTY, Grid
@@ -30,13 +31,14 @@ def read_table(
     header: int | Iterable[int] | None = None,
     blank_is_no: bool = False,
     yes: Mapping[str, str | float] | None = None,
+    values: Iterable[str | float] | Mapping[str, Iterable[str | float]] | None = None,
 ) -> Table:
     """A text, xlsx, SPSS or Stata file, or a data frame. `table.report` tells how it was read.
 
     Where the file is ambiguous, a ValueError names the cause and the argument that settles it.
     """
     roles = {"features": features, "frequency": frequency, "header": header}
-    choices = Choices.of(**roles, missing=missing, blank_is_no=blank_is_no, yes=yes)
+    choices = Choices.of(**roles, missing=missing, blank_is_no=blank_is_no, yes=yes, values=values)
     if isinstance(source, pd.DataFrame):
         grid = formats.grid_from_frame(source, {})
     else:
@@ -77,9 +79,12 @@ def check_top(file: formats.File, choices: Choices) -> None:
 
 def table_from(columns: list[Column], choices: Choices) -> Table:
     counter = items.named(columns, choices.frequency) if choices.frequency else None
+    for name in dict(choices.values).keys() - {ANY_COLUMN}:
+        if (column := items.named(columns, name)).name != name:
+            raise ValueError(f"In values, write {quoted(name)} as {quoted(column.name)}.")
     features, main = items.chosen(columns, counter, choices)
     yes = {items.named(columns, name): code for name, code in choices.yes}
-    rows, codings = items.coded(features, main, yes, choices.missing)
+    rows, codings = coded(features, main, yes, choices)
     unused = [column for column in columns if column not in features]
     if choices.blank_is_no:  # where every case has an id or the like, a row without is no case
         has_text = columns[0].grid.has_text()
@@ -88,8 +93,10 @@ def table_from(columns: list[Column], choices: Choices) -> Table:
     answered = rows.max(axis=1) > MISSING
     unchosen = items.sharing(unused, main)  # these too tell the patterns apart
     if choices.frequency is None and len(unused) > len(unchosen) and answered.any():
-        patterns = np.column_stack([rows, *(column.coded(main)[0] for column in unchosen)])
-        counter = find_frequency([c for c in unused if c not in unchosen], patterns, answered)
+        patterns = np.column_stack([rows, *(c.coded(c.codes(main))[0] for c in unchosen)])
+        levels = [len(coding.values) for coding in codings] + [2] * len(unchosen)
+        others = [column for column in unused if column not in unchosen]
+        counter = find_frequency(others, patterns, levels, answered)
     counts = frequencies(counter, answered) if counter else np.ones(len(rows), dtype=np.int8)
 
     names, labels = [c.feature for c in codings], [c.labels for c in codings]

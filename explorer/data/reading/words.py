@@ -43,6 +43,11 @@ def polarity(text: str) -> int:
     return int(words[0] == "yes" or words[-1] in _YESES)
 
 
+def is_evasive(text: str) -> bool:
+    """As are "Don't know" and "9: Refused"."""
+    return bool(WORDS["evasions"] & {*re.findall(r"\w+", folded(text))})
+
+
 def names_a_count(name: str) -> bool:
     return folded(name).strip("_") in WORDS["counts"]
 

@@ -8,6 +8,7 @@ import pytest
 
 import explorer as ex
 from explorer.data.reading.choices import Question
+from tests.data.reading.samples import read
 from tests.data.reading.surveys import survey
 
 FILES = Path(__file__).parents[1] / "files"
@@ -48,3 +49,49 @@ def is_read_unasked(made, path):
 def test_no_survey_is_misread_and_nine_in_ten_need_no_option(tmp_path):
     unasked = [is_read_unasked(survey(seed), tmp_path / f"{seed}.csv") for seed in SEEDS]
     assert np.mean(unasked) >= 0.9
+
+
+def assert_holds_the_answers(table, made):
+    """In the file's own words, since a value that nobody chose gets no number."""
+    patterns = table.patterns[table.report.row_patterns[table.report.row_patterns >= 0]]
+    answered = made.answers[(made.answers >= 0).any(axis=1)]
+    assert table.features == tuple(made.items)
+    found = [[table.code(i, answer) for i, answer in enumerate(row)] for row in patterns]
+    assert found == np.array([*made.codes[:-1], "?"])[answered].tolist()
+    assert table.size == len(answered)
+
+
+def is_true(answer, made):
+    """Whether someone who knows the survey would press this button."""
+    *codes, skipped = made.codes
+    named = {code for own in answer.get("values", {}).values() for code in own}
+    return (
+        answer.get("features", made.items) == made.items
+        and {*answer.get("missing", [])} <= {skipped}
+        and named <= {*codes}
+        and not answer.get("frequency")
+        and not answer.keys() & {"header", "blank_is_no"}
+    )
+
+
+def read_by_buttons(made):
+    """The table that true answers lead to, or None if a question offers none."""
+    options = {}
+    for _ in range(12):
+        try:
+            return read(made.data, **options)
+        except Question as question:
+            if not (true := [own for own in question.answers.values() if is_true(own, made)]):
+                return None
+            options |= true[0]
+    raise AssertionError("the questions do not end")
+
+
+@pytest.mark.parametrize(("scales", "missing_codes"), [(True, False), (True, True), (False, True)])
+def test_more_values_and_missing_codes_are_told_apart_by_buttons(scales, missing_codes):
+    surveys = [survey(seed, scales, missing_codes) for seed in range(60)]
+    tables = [read_by_buttons(made) for made in surveys]
+    for made, table in zip(surveys, tables):
+        told = {"values": made.codes[:-1], "missing": made.codes[-1], "frequency": False}
+        assert_holds_the_answers(table or read(made.data, features=made.items, **told), made)
+    assert np.mean([table is not None for table in tables]) >= 0.9
