@@ -37,13 +37,13 @@ class Entry:
         """The choices that were made, as `read_table` takes them."""
         made = {name: v for name, v in vars(self.choices).items() if v != getattr(Choices, name)}
         typed = {name: list(v) if isinstance(v, tuple) else v for name, v in made.items()}
-        return typed | ({"yes": dict(self.choices.yes)} if self.choices.yes else {})
+        return typed | {name: dict(made[name]) for name in ("yes", "values") if name in made}
 
     def choose(self, **arguments: Any) -> None:
         """Takes arguments of `read_table`. Other columns void the choices that name columns."""
         kept = self._arguments()
         if arguments.keys() & {"worksheet", "header"}:
-            void = {"features", "frequency", "yes", "header"}
+            void = {"features", "frequency", "yes", "values", "header"}
             kept, self.first_shown = {name: kept[name] for name in kept.keys() - void}, 0
         self.choices = Choices.of(**kept | arguments)
 
