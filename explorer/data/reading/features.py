@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -108,10 +107,9 @@ def scales(columns: list[Column]) -> list[list[Column]]:
 
 
 def count_features(grid: Grid) -> int:
-    """Roughly, without a search for the header."""
-    body = replace(grid, cells=grid.cells[1:])
-    columns = [Column(body, j, "column", Choices()) for j in range(grid.cells.shape[1])]
-    return max(map(len, groups(columns).values()), default=0)
+    """How many the grid would have by default."""
+    columns = columns_of(grid, Choices())
+    return max(map(len, candidates(columns, groups(columns))), default=0)
 
 
 def check_few_enough(n: int) -> None:
