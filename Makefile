@@ -1,10 +1,14 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test lint
+.PHONY: run site test lint
 
 run: .venv/runtime
 	$(BIN)/python -m explorer.ui.launcher
+
+# `make site LESSON=own.toml` takes a lecturer's own lesson.
+site: .venv/runtime
+	$(BIN)/python -m explorer.ui.launcher --export-lesson site/index.html $(if $(LESSON),--lesson "$(LESSON)")
 
 test: .venv/development
 	$(BIN)/pytest --numprocesses 2 --dist worksteal

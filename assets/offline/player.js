@@ -3,7 +3,7 @@ import { drawChart } from "./charts.js";
 import { drawMarkup } from "./markup.js";
 import { busyUntilPainted, onInput } from "./relay.js";
 
-const created = (tag, properties, ...children) => {
+export const created = (tag, properties, ...children) => {
   const element = Object.assign(document.createElement(tag), properties);
   element.append(...children);
   return element;
@@ -56,7 +56,7 @@ function place(parent, elements) {
     const root = box.firstChild;
     root.dataset.key = element.key;
     if (element.kind === "markup") drawMarkup(root, element);
-    else drawChart(root, { ...element, figure: JSON.stringify(element.figure), camera: root.camera ?? element.camera });
+    else drawChart(root, { ...element, figure: JSON.stringify(element.figure), camera: root.data ? root.camera : element.camera });
   });
 }
 

@@ -7,10 +7,11 @@ from urllib.parse import parse_qsl
 import streamlit as st
 
 from explorer.text import shortened
+from explorer.ui.authoring.question import ASKED
+from explorer.ui.authoring.served import lesson_with
 from explorer.ui.catalog import page_module
 from explorer.ui.links import VERSION
 from explorer.ui.runtime.session import Frame, Store, session
-from explorer.ui.steps import STEPS
 
 _FRAME_NAMES = {spec.name for spec in fields(Frame)}
 
@@ -65,15 +66,19 @@ def _open(page: str, query: dict[str, str]) -> list[str]:
     frame, problems = Frame.from_query({n: query.pop(n) for n in _FRAME_NAMES & query.keys()})
     if version not in (None, VERSION):
         problems.append(f"Ignored v={shortened(version)} in the link: the format is {VERSION}.")
-    if frame.step and frame.step not in STEPS:
+    if frame.ask:
+        frame = replace(frame, step=ASKED)
+    step = lesson_with(frame.step, frame.ask).steps.get(frame.step)
+    if frame.step and step is None:
         problems.append(f"Ignored step={frame.step} in the link: the lesson has no such step.")
         frame = Frame(present=frame.present)
-    if frame.step and frame.guess > len(STEPS[frame.step].options):
+    if step and frame.guess > len(step.options):
         problems.append(f"Ignored guess={frame.guess} in the link: the step has no such option.")
         frame = replace(frame, guess=0)
     # A link that names only a step opens that step's own settings.
-    if frame.step and version is None and not query and STEPS[frame.step].page == page:
-        query = STEPS[frame.step].query(answered=frame.guess > 0)
+    if step and version is None and not query and step.page == page:
+        query = step.query(answered=frame.guess > 0)
+        frame = replace(frame, camera=frame.camera or step.scene(frame.guess > 0).camera)
     store = store_of(page)
     store.state, more = type(store.state).from_query(query)
     session().frame.state = frame

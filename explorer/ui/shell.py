@@ -9,8 +9,10 @@ from explorer.figures.glossary import glossary_html
 from explorer.paths import ASSETS
 from explorer.ui.address import query_of, store_of, sync_address
 from explorer.ui.catalog import FIRST_PAGE, LESSON_PAGES, PAGES, page_module
+from explorer.ui.lesson.asking import question_form
 from explorer.ui.lesson.layout import is_staged, lesson_bar, stage
 from explorer.ui.lesson.navigation import close_lesson, start_lesson
+from explorer.ui.offline.offer import offer_lesson_file
 from explorer.ui.runtime.janitor import look_after_session
 from explorer.ui.runtime.session import begin_run, end_run, session
 from explorer.ui.widgets.bridge import notice, pulse
@@ -48,7 +50,9 @@ def main() -> None:
             render()
     if menu.open:
         with menu:
-            export_menu(store.state)
+            if not question_form(page):
+                offer_lesson_file()
+                export_menu(store.state)
     end_run()
     # The browser follows the header's link there. `st.switch_page` would leave a false Back stop.
     pulse(list(PAGES).index(current.destination) if current.destination else None)

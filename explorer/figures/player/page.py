@@ -94,7 +94,7 @@ def _theme() -> str:
     """The variables that Streamlit would set."""
     theme = tomllib.loads(STREAMLIT_CONFIG.read_text(encoding="utf-8"))["theme"]
     rules = (
-        f"--st-{re.sub('(?=[A-Z])', '-', name).lower()}: light-dark({light}, {theme['dark'][name]});"
+        f"--st-{re.sub('(?=[A-Z])', '-', name).lower()}:light-dark({light},{theme['dark'][name]});"
         for name, light in theme["light"].items()
     )
     return f":root {{ font-size: {theme['baseFontSize']}px; {' '.join(rules)} }}\n"

@@ -9,6 +9,7 @@ import base64
 import gzip
 import json
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -20,6 +21,8 @@ from explorer.figures.elements import Element
 _SHARED_LENGTH = 40  # a part with fewer characters is repeated. It affects only the size
 # Floats in space lose this many of their 24 bits, which leaves an error of 1 in 65,000 at most.
 _DROPPED_BITS = 8
+_PRESSABLE = re.compile(r'<\w+ [^<>]*data-press="[^<>]*>')
+_OF_A_BUTTON = re.compile(r' (data-press|role|tabindex|title|aria-label|aria-pressed)="[^"]*"')
 
 
 @dataclass(frozen=True)
@@ -86,7 +89,19 @@ class _Parts:
 
 
 def _opened(element: Element) -> Element:
-    return element | {"figure": json.loads(element["figure"])} if "figure" in element else element
+    """With its figure as data, and without what only a server could answer."""
+    text = "foot" if element["kind"] == "chart" else "html"
+    opened = element | {text: _unpressable(element[text])}
+    if element["kind"] == "chart":
+        opened |= {"figure": json.loads(element["figure"]), "tools": "", "clickable": False}
+    return opened
+
+
+def _unpressable(html: str) -> str:
+    def still(tag: re.Match[str]) -> str:
+        return _OF_A_BUTTON.sub("", tag[0]).replace("<button ", "<button disabled ")
+
+    return _PRESSABLE.sub(still, html)
 
 
 def _text(value: Any) -> str:

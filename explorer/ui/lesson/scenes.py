@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from html import unescape
 
 from explorer.figures.elements import Element
 from explorer.ui.steps import Scene
@@ -11,6 +12,23 @@ from explorer.ui.steps import Scene
 _SLIDER = re.compile(
     r'<div class="nb-slider"[^>]*>.*?</div>(?:<div class="nb-refusal">.*?</div>)?', re.DOTALL
 )
+_RANGE = re.compile(r'<input type="range"[^>]*>')
+
+
+@dataclass(frozen=True)
+class DrawnSlider:
+    """A slider of the element `key`, by its HTML."""
+
+    key: str
+    html: str
+
+    def attribute(self, name: str, default: str = "") -> str:
+        found = re.search(f' {name}="([^"]*)"', _RANGE.findall(self.html)[0])
+        return unescape(found[1]) if found else default
+
+    @property
+    def is_usable(self) -> bool:
+        return not re.search(r'data-name="[^"]*" disabled', self.html)
 
 
 @dataclass(frozen=True)
@@ -25,8 +43,8 @@ def parts_of(scene: Scene, drawn: Mapping[str, Element]) -> Parts:
 
     A chart comes without its own buttons, which are among the page's other controls.
     """
-    charts = [element for element in drawn.values() if element["kind"] == "chart"]
-    if all(key in drawn for key in scene.charts):
+    charts = charts_of(drawn)
+    if scene.charts is not None and all(key in drawn for key in scene.charts):
         charts = [drawn[key] for key in scene.charts]
     sliders = [
         element | {"html": html}
@@ -35,6 +53,21 @@ def parts_of(scene: Scene, drawn: Mapping[str, Element]) -> Parts:
     ]
     charts = [element | {"tools": ""} for element in charts]
     return Parts(charts, sliders, [drawn[key] for key in scene.readouts if key in drawn])
+
+
+def charts_of(drawn: Mapping[str, Element]) -> list[Element]:
+    return [element for element in drawn.values() if element["kind"] == "chart"]
+
+
+def sliders_of(drawn: Mapping[str, Element]) -> dict[str, DrawnSlider]:
+    """Every slider that can be moved, by its name."""
+    found = (
+        DrawnSlider(key, html)
+        for key, element in drawn.items()
+        for html in _SLIDER.findall(element.get("html", ""))
+        if _RANGE.search(html)
+    )
+    return {slider.attribute("data-name"): slider for slider in found if slider.is_usable}
 
 
 def _only(names: tuple[str, ...], html: str) -> str:

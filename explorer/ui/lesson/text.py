@@ -5,10 +5,11 @@ the reader saw.
 """
 
 import re
-from html import escape
+from html import escape, unescape
 
-from explorer.figures.glossary import explained
-from explorer.ui.steps import CHAPTERS, STEPS, Step
+from explorer.figures.glossary import MARK, explained
+from explorer.ui.steps import Lesson, Step
+from explorer.ui.widgets.controls import button_html
 
 # The spaces at which a line must not break.
 _WITHIN_FORMULA = re.compile(r" (?=[=≈×+−] )|(?<= [=≈×+−]) |(?<=\bln) ")
@@ -21,16 +22,29 @@ def prose(text: str) -> str:
     html = re.sub(r"\*(.+?)\*", r"<i>\1</i>", html)
     html = _WITHIN_FORMULA.sub("\N{NO-BREAK SPACE}", html)
     html = re.sub("/(?=[√∜])", "/\N{WORD JOINER}", html)
+    html = MARK.sub(_with_its_name_restored, html)
     return "".join(f"<p>{explained(paragraph)}</p>" for paragraph in html.split("\n\n"))
 
 
+def _with_its_name_restored(mark: re.Match[str]) -> str:
+    return mark[0].replace(mark[1], unescape(mark[1]).replace("\N{NO-BREAK SPACE}", " "), 1)
+
+
+def _paragraphs(step: Step, text: str) -> str:
+    if step.formatted:
+        return prose(text) if text else ""
+    paragraphs = filter(None, re.split(r"\n\s*\n", escape(text.strip())))
+    return "".join(f'<p class="nb-verbatim">{paragraph}</p>' for paragraph in paragraphs)
+
+
 def question_html(step: Step) -> str:
-    setup = f'<div class="nb-setup">{prose(step.setup)}</div>'
-    question = step.question and f'<div class="nb-question">{prose(step.question)}</div>'
+    setup = f'<div class="nb-setup">{_paragraphs(step, step.setup)}</div>'
+    question = _paragraphs(step, step.question)
+    question = question and f'<div class="nb-question">{question}</div>'
     return f'<h2 class="nb-step-title">{escape(step.title)}</h2>{setup}{question}'
 
 
-def reply_html(step: Step, guess: int) -> str:
+def reply_html(step: Step, guess: int, is_live: bool = True) -> str:
     """The options, or else the verdict on the guess and the explanation."""
     if not guess:
         options = enumerate(step.options, start=1)
@@ -42,51 +56,49 @@ def reply_html(step: Step, guess: int) -> str:
         right = escape(step.options[step.answer - 1])
         kind, word = ("nb-right", "Yes") if guess == step.answer else ("nb-wrong", "No")
         html = f'<p class="nb-outcome {kind}">{word}, the answer is “{right}”.</p>'
-        html += prose(step.explanation)
+        invitation = step.invitation
+        if invitation and not is_live:
+            invitation = f"(In the full app, {invitation[0].lower()}{invitation[1:]})"
+        html += _paragraphs(step, f"{step.explanation} {invitation}".strip())
     return f'<div aria-live="polite">{html}</div>'
 
 
 def afterwards_html(step: Step) -> str:
     """What the reader can do once no question is open."""
     again = _go("Ask again", step) if step.options else ""
-    return f'<div class="nb-afterwards">{again}{_press("All controls", "controls")}</div>'
+    return f'<div class="nb-afterwards">{again}{button_html("controls", "All controls")}</div>'
 
 
-def bar_html(step: Step, is_away: bool) -> str:
-    """The menu of chapters, this chapter's steps, and the way on or back to the step."""
-    order = list(STEPS.values())
-    place, own = order.index(step), CHAPTERS[step.chapter]
+def bar_html(lesson: Lesson, step: Step, extra: str = "") -> str:
+    """The menu of chapters, this chapter's steps, any `extra` button, and the way back and on."""
+    order = list(lesson.steps.values())
+    place, own = order.index(step), lesson.chapters[step.chapter]
     chapters = "".join(
         f'<option value="{steps[0].name}">{number}. {escape(title)}</option>'
-        for number, (title, steps) in enumerate(CHAPTERS.items(), start=1)
+        for number, (title, steps) in enumerate(lesson.chapters.items(), start=1)
     )
-    way_back = _press("Return to this step", "return") if is_away else ""
     stops = "".join(
         _go(str(number), other, spoken=f"Step {number}: {other.title}", current=other == step)
         for number, other in enumerate(own, start=1)
     )
     back = _go("Previous", order[place - 1]) if place else ""
     if step == order[-1]:
-        onward = _press("Finish", "close")
+        onward = button_html("close", "Finish")
     else:
         onward = _go("Next" if step != own[-1] else "Next chapter", order[place + 1])
+    menu = f'<select data-name="chapter" aria-label="Chapter" value="{own[0].name}">'
+    menu += f"{chapters}</select>"
+    if len(lesson.chapters) == 1:
+        menu = f"<b>{escape(step.chapter)}</b>"
+    if len(order) > 1:
+        menu += f'<span class="nb-stops">{stops}</span>'
+        menu += f'<span class="nb-count">{own.index(step) + 1}/{len(own)}</span>'
     return (
-        f'<nav class="nb-lesson-bar" aria-label="Lesson">'
-        f'<select data-name="chapter" aria-label="Chapter" value="{own[0].name}">'
-        f"{chapters}</select>"
-        f'<span class="nb-stops">{stops}</span>'
-        f'<span class="nb-count">{own.index(step) + 1}/{len(own)}</span>'
-        f'<span class="nb-return">{way_back}</span>'
+        f'<nav class="nb-lesson-bar" aria-label="Lesson">{menu}'
+        f'<span class="nb-return">{extra}</span>'
         f'<span>{back}</span><span class="nb-onward">{onward}</span></nav>'
     )
 
 
 def _go(label: str, step: Step, guess: int = 0, spoken: str = "", current: bool = False) -> str:
-    named = spoken and f' aria-label="{escape(spoken)}" title="{escape(spoken)}"'
-    return _press(label, f"go:{step.name}:{guess}", named + ' aria-current="step"' * current)
-
-
-def _press(label: str, name: str, attributes: str = "") -> str:
-    return (
-        f'<button type="button" class="nb-button" data-press="{name}"{attributes}>{label}</button>'
-    )
+    return button_html(f"go:{step.name}:{guess}", label, spoken, current=current)

@@ -9,10 +9,11 @@ import streamlit as st
 
 from explorer.figures.chart import Chart
 from explorer.figures.tables import notice_html
+from explorer.ui.authoring.question import QUESTION
 from explorer.ui.camera import CAMERA, Camera
 from explorer.ui.links import FLAG, LinkedState, free_text, setting, whole
 from explorer.ui.runtime import jobs
-from explorer.ui.runtime.lanes import Job
+from explorer.ui.runtime.lanes import Job, Lane
 from explorer.ui.runtime.waiting import Watch
 
 S = TypeVar("S", bound=LinkedState)
@@ -29,6 +30,7 @@ class Frame(LinkedState):
     present: bool = setting(False, FLAG)
     camera: Camera | None = setting(None, CAMERA)  # of the chart that was turned last
     step: str = setting("", free_text(40))
+    ask: str = setting("", QUESTION)  # a step that the link itself holds
     guess: int = setting(0, whole(0, 9))
     controls: bool = setting(False, FLAG)  # a step shows its whole page
 
@@ -84,6 +86,7 @@ class Session:
     earlier: dict[str, Job[Any]] = field(default_factory=dict)
     unfinished: dict[Hashable, tuple[Job[Any], int]] = field(default_factory=dict)
     watch: Watch | None = None
+    lane: Lane | None = None  # takes all jobs, in a session that has no server
     private: dict[str, dict[Hashable, Job[Any]]] = field(default_factory=dict)
     requests: dict[str, Request] = field(default_factory=dict)
     # For each of Streamlit's widgets, how often the state has overruled it.
@@ -145,7 +148,7 @@ def compute(
     if before is not None and before.broken and before.call == call:
         job = before  # it is tried again when the visitor says so
     else:
-        job = jobs.job_for(call, asker, jobs.LONG if long else jobs.SHORT, cache)
+        job = jobs.job_for(call, asker, current.lane or (jobs.LONG if long else jobs.SHORT), cache)
     if before is not None and before is not job:
         before.release(asker)
     current.running[slot] = job

@@ -118,15 +118,20 @@ class TextBox:
 
 
 def button_html(
-    name: str, label: str, spoken: str, pressed: bool | None = None, usable: bool = True
+    name: str,
+    label: str,
+    spoken: str = "",
+    pressed: bool | None = None,
+    usable: bool = True,
+    current: bool = False,
 ) -> str:
+    """`label` is our own HTML, `spoken` a fuller name, and `current` marks a step of several."""
     # Unlike `disabled`, `aria-disabled` keeps the keyboard's focus.
     action = f'data-press="{escape(name)}"' if usable else 'aria-disabled="true"'
     state = "" if pressed is None else f' aria-pressed="{str(pressed).lower()}"'
-    return (
-        f'<button type="button" class="nb-button" {action}{state} '
-        f'aria-label="{escape(spoken)}" title="{escape(spoken)}">{label}</button>'
-    )
+    state += ' aria-current="step"' * current
+    named = spoken and f' aria-label="{escape(spoken)}" title="{escape(spoken)}"'
+    return f'<button type="button" class="nb-button" {action}{state}{named}>{label}</button>'
 
 
 def play_button(name: str, spoken: str) -> str:

@@ -1,0 +1,140 @@
+"""The Export menu's form that turns a view and a lecturer's question into a link."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from explorer.figures.elements import Element
+from explorer.ui.address import store_of
+from explorer.ui.authoring.entries import LENGTHS, MAX_CHARTS, MAX_SLIDERS, Entry
+from explorer.ui.authoring.lesson_file import step_toml
+from explorer.ui.authoring.question import question_text
+from explorer.ui.camera import CAMERA
+from explorer.ui.lesson.scenes import charts_of, sliders_of
+from explorer.ui.runtime.session import session
+from explorer.ui.widgets.bridge import notice, small_print
+from explorer.ui.widgets.controls import bound, button
+
+_TITLE = "A question"
+
+
+@dataclass
+class _Draft:
+    """It outlasts the menu, so the view can change in between. `charts` of None means all."""
+
+    is_open: bool = False
+    is_made: bool = False
+    question: str = ""
+    options: str = ""
+    answer: str | None = None
+    explanation: str = ""
+    charts: list[str] | None = None
+    sliders: list[str] | None = None
+
+
+def question_form(page: str) -> bool:
+    """Its button, or the form. Returns whether that is open, and so fills the menu."""
+    draft: _Draft = st.session_state.setdefault("question-draft", _Draft())
+    if not draft.is_open:
+        button("Ask a question about this view", setattr, draft, "is_open", True, key="ask")
+        return False
+    with st.container(gap="xsmall", key="question-form"):
+        if getattr(store_of(page).state, "is_private", False):
+            notice("A link does not hold your own data. Ask about an example or a sample.")
+            button("Back", setattr, draft, "is_open", False, key="ask-back")
+            return True
+        entry, problem = _entry(page, draft), ""
+        try:
+            text = question_text(entry) if draft.is_made else ""
+        except ValueError as error:
+            text, problem = "", _in_the_forms_words(str(error), entry)
+        if text:
+            _result(draft, entry, text)
+        else:
+            _fields(draft, entry, problem)
+    return True
+
+
+def _drawn() -> dict[str, Element]:
+    """This run's charts and controls: all of those have a handler."""
+    current = session()
+    return {key: current.mounted[key] for key in current.handlers if key in current.mounted}
+
+
+def _entry(page: str, draft: _Draft) -> Entry:
+    drawn, query = _drawn(), store_of(page).state.to_query()
+    if camera := session().frame.state.camera:
+        query["camera"] = CAMERA.write(camera)
+    charts = [element["key"] for element in charts_of(drawn)][:MAX_CHARTS]
+    chosen = [key for key in charts if draft.charts is None or key in draft.charts]
+    sliders = [name for name in draft.sliders or () if name in sliders_of(drawn)]
+    options = [line.strip() for line in draft.options.splitlines() if line.strip()]
+    return {
+        "page": page,
+        "title": _TITLE,
+        "question": draft.question,
+        "options": options,
+        "answer": options.index(draft.answer) + 1 if draft.answer in options else 0,
+        "explanation": draft.explanation,
+        "before": {"link": urlencode(query, safe=","), "charts": chosen, "sliders": sliders},
+        "after": {"charts": charts},
+    }
+
+
+def _in_the_forms_words(problem: str, entry: Entry) -> str:
+    if not entry["question"].strip():
+        return "Write the question."
+    return "Choose the right answer." if problem.startswith("answer ") else problem
+
+
+def _fields(draft: _Draft, entry: Entry, problem: str) -> None:
+    def field(widget: Any, label: str, name: str, value: Any, **options: Any) -> None:
+        bound(widget, label, value, partial(_edit, draft, name), key=f"ask-{name}", **options)
+
+    drawn, options = _drawn(), list(dict.fromkeys(entry["options"]))
+    titles = {own["key"]: own.get("title", own["key"]) for own in charts_of(drawn)[:MAX_CHARTS]}
+    sliders = {name: own.attribute("aria-label") for name, own in sliders_of(drawn).items()}
+    field(st.text_input, "Question", "question", draft.question, max_chars=LENGTHS["question"])
+    left, right = st.columns(2)
+    with left:
+        field(st.text_area, "Options, one on each line", "options", draft.options, height=120)
+        answer = draft.answer if draft.answer in options else None
+        field(st.selectbox, "The right answer", "answer", answer, options=options)
+    with right:
+        limits = {"max_chars": LENGTHS["explanation"], "height": 202}
+        field(st.text_area, "Explanation", "explanation", draft.explanation, **limits)
+    left, right = st.columns(2)
+    with left:
+        label, chosen = "Charts before the answer (all come after it)", entry["before"]["charts"]
+        menu = {"options": list(titles), "format_func": titles.get, "placeholder": "None"}
+        field(st.multiselect, label, "charts", chosen, **menu)
+    with right:
+        label, chosen = f"Sliders, up to {MAX_SLIDERS}", entry["before"]["sliders"]
+        menu = {"options": list(sliders), "format_func": sliders.get, "placeholder": "None"}
+        field(st.multiselect, label, "sliders", chosen, max_selections=MAX_SLIDERS, **menu)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        button("Make the link", setattr, draft, "is_made", True, key="ask-make", type="primary")
+        button("Back", setattr, draft, "is_open", False, key="ask-back")
+        if problem:
+            notice(problem, "error")
+
+
+def _edit(draft: _Draft, name: str, value: Any) -> None:
+    """The form then stays until the button is pressed again."""
+    setattr(draft, name, value)
+    draft.is_made = False
+
+
+def _result(draft: _Draft, entry: Entry, text: str) -> None:
+    link = f"{st.context.url or ''}?ask={text}"
+    st.html("<p>This link opens your question. The answer shows after a prediction.</p>")
+    st.code(link, language=None)
+    with st.container(horizontal=True, gap="xsmall"):
+        st.link_button("Try it", link, type="primary")
+        button("Edit", setattr, draft, "is_made", False, key="ask-edit")
+        button("Done", st.session_state.pop, "question-draft", None, key="ask-done")
+    small_print("For homework without a server, put this step into your own lesson’s file:")
+    st.code(step_toml(entry), language="toml", wrap_lines=True)
