@@ -37,7 +37,7 @@ def test_every_step_shows_its_scene_and_fits_a_projector(visit):
             assert "Yes, the answer is" in app.click(step.options[step.answer - 1]).text()
             assert_fits(app, step, answered=True)
         app.click(app.page.locator(".nb-onward").inner_text())
-    assert app.page.url == app.url + "?v=1&present=1"
+    assert app.page.url == app.url + "selection?v=1&present=1"
 
 
 def test_a_phone_has_the_question_its_chart_and_its_slider_on_one_screen(visit):
@@ -54,10 +54,10 @@ def test_a_phone_has_the_question_its_chart_and_its_slider_on_one_screen(visit):
 
 
 def test_back_undoes_a_step_to_another_page(visit):
-    app = visit("?step=crossover&guess=3").click("Next chapter")
+    app = visit("?step=to-empty-class&guess=3").click("Next chapter")
     assert "/selection?" in app.page.url
     app.page.go_back()
-    assert STEPS["crossover"].title in app.settle().text()
+    assert STEPS["to-empty-class"].title in app.settle().text()
 
 
 def test_the_whole_page_opens_only_after_a_prediction(visit):

@@ -30,7 +30,7 @@ def test_every_mark_in_the_pages_and_lessons_has_an_entry():
     texts = [path.read_text(encoding="utf-8") for path in (ASSETS / "lessons").glob("*.toml")]
     texts = [str(step) for text in texts for step in tomllib.loads(text)["step"]]
     for path in [*(PACKAGE / "ui").rglob("*.py"), *(PACKAGE / "figures").rglob("*.py")]:
-        if path.name != "glossary.py":
+        if path.name not in ("glossary.py", "lesson_file.py"):  # the latter's brackets are TOML
             nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
             texts += [str(node.value) for node in nodes if isinstance(node, ast.Constant)]
     marked = {mark[1] for text in texts for mark in MARK.finditer(text)}
