@@ -7,7 +7,7 @@ import streamlit as st
 from explorer.data.reading.choices import Choices, Question
 from explorer.data.reading.preview import read_with_preview, worksheets_then_grid
 from explorer.data.reading.tables import check_top
-from explorer.data.table import Table, sample_table
+from explorer.data.table import MAX_VALUES, Table, sample_table
 from explorer.ui.pages.data.inputs.entries import Entry, entries
 from explorer.ui.pages.data.inputs.preview import preview
 from explorer.ui.pages.data.state import EXAMPLES, State
@@ -19,7 +19,8 @@ _SHORT_BYTES = 30_000  # even as a workbook, this much is read in a fifth of a s
 _LARGE_BYTES = 10**7
 _FORMATS = (
     "Give one row for each case, or each pattern once with its frequency, or strings such as 0011 "
-    "with a count. Any two codes will do (0/1, 1/2, yes/no), and answers may be missing."
+    "with a count. Any codes will do (0/1, 1/2, yes/no). A feature may have up to "
+    f"{MAX_VALUES} values, and answers may be missing."
 )
 
 
@@ -41,7 +42,7 @@ def current_table(state: State) -> Table | None:
             f"the column choices. {verb} the same table to go on.",
             "warning",
         )
-    notice(f"{verb} a table of binary answers. {_FORMATS}")
+    notice(f"{verb} a table of answers. {_FORMATS}")
     return None
 
 

@@ -18,8 +18,7 @@ _COLUMNS = 50  # shown at a time
 _LEADING = 2  # unused columns that may stand before the first feature
 _LENGTH = 22
 _MEANINGS = explained(
-    "A [[feature]] is a yes/no answer, and a [[frequency]] counts [[case|cases]]. "
-    "⇄ swaps yes and no."
+    "A [[feature]] is an answer, and a [[frequency]] counts [[case|cases]]. ⇄ swaps yes and no."
 )
 
 
@@ -30,6 +29,7 @@ def preview(entry: Entry) -> None:
     names = list(reading.cells)
     report = reading.table.report if reading.table else None
     codings = {coding.feature: coding for coding in report.codings} if report else {}
+    pairs = {name: coding for name, coding in codings.items() if len(coding.values) == 2}
 
     def change(control: str, role: Any) -> None:
         action, _, place = control.partition(":")
@@ -37,7 +37,7 @@ def preview(entry: Entry) -> None:
             entry.first_shown = int(place)
         elif action == "flip":
             chosen = names[int(place) : int(place) + 1] if place else names
-            noes = {name: codings[name].values[0] for name in chosen if name in codings}
+            noes = {name: pairs[name].values[0] for name in chosen if name in pairs}
             flipped = {name: no for name, no in noes.items() if no is not None}
             entry.choose(yes=dict(entry.choices.yes) | flipped)
         elif int(place) < len(names):
@@ -56,7 +56,8 @@ def preview(entry: Entry) -> None:
     rows = [["Role", *roles]]
     if codings:
         flip_all = button_html("flip", "⇄", "Swap yes and no in every feature")
-        rows.append([f"Yes is {flip_all}", *(_yes(j, codings.get(name)) for j, name in shown)])
+        answers = (_yes(j, codings.get(name)) for j, name in shown)
+        rows.append([f"Yes is {flip_all}" if pairs else "Answers", *answers])
     for i, line in enumerate(reading.lines):
         rows.append(
             [f"Line {line}", *(escape(shortened(reading.cells[n][i], _LENGTH)) for _, n in shown)]
@@ -86,6 +87,9 @@ def _set_role(entry: Entry, reading: Reading, name: str, role: str) -> None:
 def _yes(place: int, coding: Coding | None) -> str:
     if coding is None:
         return ""
+    if len(coding.values) > 2:
+        names = escape(", ".join(coding.labels))
+        return f'<span title="{names}">{len(coding.values)} values</span>'
     no, yes = coding.values
     label = escape(shortened("none seen" if yes is None else yes or "blank", _LENGTH))
     spoken = f"Swap yes and no in {coding.feature}"
