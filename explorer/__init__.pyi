@@ -26,6 +26,10 @@ from .naive_bayes.symbolic import t1 as t1
 from .naive_bayes.symbolic import t2 as t2
 from .naive_bayes.symbolic import t3 as t3
 from .plotting.plot import plot as plot
+from .samples.estimators import estimators as estimators
+from .samples.loss import Loss as Loss
+from .samples.path import sampled_evidence as sampled_evidence
+from .samples.posterior import posterior as posterior
 from .tempering.polynomial_target import PolynomialTarget as PolynomialTarget
 from .tempering.sampler import estimate_slopes as estimate_slopes
 from .tempering.tree_target import TreeTarget as TreeTarget

@@ -10,17 +10,23 @@ _LARGE = 1e4  # from this count on, Stirling's series has more digits than a dif
 
 
 def unlinked_evidence(means: Floats | float, sizes: Floats) -> Evidence:
-    """∏ B(Nγ + 1, N(1 − γ) + 1) over the features' means γ.
-
-    That Beta function is (Nγ)!·(N − Nγ)! / (N!·(N + 1)). The leading terms of Stirling's formula
-    for the three factorials make N·f_Y, so the excess needs only their remainders.
-    """
-    n, signs = np.size(means), np.array([1, 1, -1])
-    shares = np.vstack([means, 1 - means, np.ones(n)])
-    remainder, growth = signs @ _stirling_remainder(shares[..., None] * sizes).sum(axis=2)
-    excess, slope = remainder - n * np.log1p(sizes), n * sizes / (sizes + 1) - growth
+    """∏ B(Nγ + 1, N(1 − γ) + 1) over the features' means γ."""
+    shares = np.vstack([means, 1 - means])
+    excess, slope = beta_integrals(*shares[..., None] * sizes)
     fit, error = float(xlogy(shares, shares).sum()), np.zeros_like(sizes)
     return Evidence(sizes, fit, excess, error, slope, error, "exact", np.full(len(sizes), True))
+
+
+def beta_integrals(ones: Floats, zeros: Floats) -> tuple[Floats, Floats]:
+    """The excess and the effective penalty of (features, sizes) counts, summed over the features.
+
+    A feature's Beta function is ones!·zeros! / (N!·(N + 1)). The leading terms of Stirling's
+    formula for the three factorials make the best fit, so the excess needs only their remainders.
+    """
+    sizes = ones + zeros
+    of_ones, of_zeros, of_all = _stirling_remainder(np.array([ones, zeros, sizes])).swapaxes(0, 1)
+    remainder, growth = of_ones + of_zeros - of_all
+    return (remainder - np.log1p(sizes)).sum(axis=0), (sizes / (sizes + 1) - growth).sum(axis=0)
 
 
 def _stirling_remainder(k: Floats) -> Floats:

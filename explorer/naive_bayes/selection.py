@@ -67,15 +67,19 @@ class Contest:
         return first == second or max(len(first), len(second)) < 2
 
     def scores(
-        self, sizes: Floats, constants: tuple[float | None, ...] | None = None
+        self,
+        sizes: Floats,
+        constants: tuple[float | None, ...] | None = None,
+        fit: Floats | None = None,
     ) -> dict[str, Floats]:
         """The ln Bayes factor by "bic", under A2 by "adjusted", and with constants by "refined".
 
-        The two models' O(1) terms are computed unless `constants` gives them, or is empty.
+        The two models' O(1) terms are computed unless `constants` gives them, or is empty. `fit` is
+        the difference of the best log-likelihoods, if the counts are not N·Y.
         """
-        fit = sizes * self.fit_gap
+        fit = sizes * self.fit_gap if fit is None else fit
         first, second = (dimension(self.truth.n, len(links)) for links in (self.first, self.second))
-        found = {"bic": fit - (first - second) / 2 * np.log(sizes)}
+        found: dict[str, Floats] = {"bic": fit - (first - second) / 2 * np.log(sizes)}
         if self.penalties is not None:
             one, other = self.penalties
             found["adjusted"] = fit + one.adjusted(sizes) - other.adjusted(sizes)

@@ -16,7 +16,6 @@ from explorer.figures.explore.pins import MAX_PINS, Pin, labels
 from explorer.figures.selection import bayes_factor_chart, score_map_chart
 from explorer.figures.zero_set import Projection, zero_set_chart
 from explorer.integral.bayes_factor import BayesFactor
-from explorer.integral.curve import posterior_draws
 from explorer.integral.record import Evidence
 from explorer.integral.sweep import PenaltyMap
 from explorer.naive_bayes.approach import levels
@@ -26,6 +25,7 @@ from explorer.naive_bayes.score_map import ScoreMap
 from explorer.naive_bayes.theorems import dimension
 from explorer.naive_bayes.zero_set import strongest
 from explorer.plotting.registry import chart_of, checked_size, checked_view
+from explorer.samples.posterior import posterior
 
 
 @chart_of.register
@@ -47,7 +47,7 @@ def _(
     if target is not None and checked_truth(target).n != truth.n:
         raise ValueError(f"target must have the truth's {truth.n} features, not {target.n}.")
     size = None if size is None else checked_size(size)
-    cloud = posterior_draws(truth.marginal(linked), size, prior) if size else None
+    cloud = posterior(truth.marginal(linked), size, class_prior=prior) if size else None
     return zero_set_chart(Projection(truth, linked, shown), prior, cloud, target, domain, size=size)
 
 

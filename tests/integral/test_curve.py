@@ -10,7 +10,6 @@ from scipy.special import betaln, logsumexp, zeta
 
 import explorer as ex
 from explorer.data.evidence.exact import exact_log_evidence
-from explorer.integral.curve import posterior_draws
 from explorer.integral.unlinked import unlinked_evidence
 from explorer.naive_bayes.model import mixture_table
 from tests.reference import rows
@@ -137,23 +136,6 @@ def test_a_seed_fixes_the_result_and_sizes_keep_their_order():
     assert np.array_equal(first.excess, again.excess)
     assert not np.array_equal(first.excess, other.excess)
     assert first.excess[0] < first.excess[1]
-
-
-def test_the_cloud_covers_the_sheets_and_then_shrinks_to_two_points():
-    truth = ex.NaiveBayes([0.8, 0.7, 0.51], [0.2, 0.3, 0.5], 0.3)
-    wide, narrow = (posterior_draws(truth, size)[2] for size in (1e3, 1e9))
-    assert np.histogram(wide, 6, (0.2, 0.8))[0].min() > 100
-    assert np.minimum(narrow, 1 - narrow) == pytest.approx(0.3, abs=0.02)
-    assert np.mean(narrow < 0.5) == pytest.approx(0.5, abs=0.06)
-
-
-def test_the_prior_moves_the_cloud_from_the_planes_to_the_axis():
-    truth = ex.NaiveBayes([0.2, 0.3, 0.5], [0.2, 0.3, 0.5], 0.5)
-    on_planes, on_axis = (
-        np.abs(2 * posterior_draws(truth, 1e8, alpha)[2] - 1) for alpha in (0.5, 6)
-    )
-    assert np.median(on_planes) > 0.99
-    assert np.median(on_axis) < 0.4
 
 
 @pytest.mark.parametrize(

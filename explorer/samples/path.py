@@ -1,0 +1,177 @@
+"""The marginal likelihood along one growing sample from the truth.
+
+This drops Rusakov & Geiger's assumption A3, that the counts are exactly N·Y. A log-likelihood is of
+size N, and the results here are of size ln N, so they are made from divergences alone.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from numbers import Real
+
+import numpy as np
+from numpy.random import Generator
+from scipy.special import xlogy
+
+from explorer.arguments import (
+    Links,
+    checked_class_prior,
+    checked_links,
+    checked_list,
+    checked_number,
+    checked_seed,
+    checked_tolerance,
+)
+from explorer.arrays import Floats, Integers
+from explorer.integral.curve import TOLERANCE, checked_sizes
+from explorer.integral.importance import Estimates
+from explorer.integral.proposal.blowup import BlownUpPosterior
+from explorer.integral.record import SIZES
+from explorer.integral.unlinked import beta_integrals
+from explorer.naive_bayes.likelihood.full_table import FullTable
+from explorer.naive_bayes.model import NaiveBayes, checked_truth
+from explorer.naive_bayes.theorems import dimension
+from explorer.samples.fits import least_shortfall
+from explorer.samples.growth import growing_counts
+from explorer.samples.tables import blocks_of, margin, nearest_table, shortfall
+
+LEAST_BETA = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class SampledEvidence:
+    """ln ∫ L^β dμ of one sample at each of its sizes. Write L₀ for its likelihood under the truth.
+
+    `excess` is that less β·ln L₀, and `excess_loss` the posterior mean of ln L₀ − ln L. `misfit`
+    is what ln L₀ loses when the links that the model lacks are cut: 0 if it holds the truth.
+    """
+
+    truth: NaiveBayes = field(repr=False)
+    links: tuple[int, ...]
+    class_prior: float = field(repr=False)
+    seed: int
+    sizes: Floats
+    counts: Integers = field(repr=False)
+    beta: Floats = field(repr=False)
+    excess: Floats
+    standard_error: Floats
+    excess_loss: Floats
+    loss_error: Floats
+    misfit: Floats = field(repr=False)
+    converged: np.ndarray
+
+    @property
+    def true_log_likelihood(self) -> Floats:
+        return np.asarray(xlogy(self.counts, self.truth.table()).sum(axis=1))
+
+    @property
+    def log_evidence(self) -> Floats:
+        return self.beta * self.true_log_likelihood + self.excess
+
+    @property
+    def mean_loss(self) -> Floats:
+        """The posterior mean of −ln L."""
+        return self.excess_loss - self.true_log_likelihood
+
+    @cached_property
+    def best_fit(self) -> Floats:
+        """The highest ln L found, less ln L₀. It takes longer than the integral, so it waits."""
+        gain = _overfit(self.truth, self.links, self.counts) - self.misfit
+        if not self.links:
+            return gain
+        linked = self.truth.marginal(self.links), margin(self.counts, self.links)
+        return gain - least_shortfall(*linked)
+
+    @property
+    def bic(self) -> Floats:
+        """BIC of this sample, on the scale of `excess`."""
+        penalty = dimension(self.truth.n, len(self.links)) / 2 * np.log(self.beta * self.sizes)
+        return self.beta * self.best_fit - penalty
+
+
+def sampled_evidence(
+    truth: NaiveBayes,
+    sizes: Iterable[float] = SIZES,
+    links: Links = None,
+    seed: int = 0,
+    class_prior: float = 1,
+    tolerance: float = TOLERANCE,
+    beta: float | Iterable[float] = 1,
+) -> SampledEvidence:
+    """ln I of one sample from the truth, as it grows through `sizes`, which are rounded.
+
+    The sample depends on the truth and the seed, so models with other `links` see the same one.
+    `beta` is one inverse temperature, or one for each size. The rest is as in `evidence`.
+    """
+    linked = checked_links(links, checked_truth(truth).n)
+    alpha, tolerance = checked_class_prior(class_prior), checked_tolerance(tolerance)
+    seed, whole = checked_seed(seed), whole_sizes(sizes)
+    powers = _checked_betas(beta, len(whole))
+    counts = growing_counts(truth.table(), whole.astype(np.int64), seed)
+
+    # Each factor of the integral (Eq. 50) is measured from the fit of the sample's own shares.
+    alone = [margin(counts, [i]) for i in range(truth.n) if i not in linked]
+    zeros, ones = np.reshape(alone, (-1, len(whole), 2)).transpose(2, 0, 1)
+    log_integral, mean_loss = beta_integrals(powers * ones, powers * zeros)
+    error, loss_error = np.zeros_like(whole), np.zeros_like(whole)
+    converged = np.full(len(whole), True)
+    if linked:
+        shares, rng = margin(counts, linked) / whole[:, None], np.random.default_rng(seed)
+        found = _integrate(truth.marginal(linked), shares, powers * whole, alpha, tolerance, rng)
+        log_integral, mean_loss = log_integral + found.log_integral, mean_loss + found.mean_loss
+        error, loss_error, converged = found.standard_error, found.loss_error, found.converged
+
+    misfit = shortfall(counts, nearest_table(truth, linked)) - shortfall(counts, truth.table())
+    gain = _overfit(truth, linked, counts) - misfit
+    return SampledEvidence(
+        truth,
+        linked,
+        alpha,
+        seed,
+        whole,
+        counts,
+        powers,
+        powers * gain + log_integral,
+        error,
+        mean_loss / powers - gain,
+        loss_error / powers,
+        misfit,
+        converged,
+    )
+
+
+def whole_sizes(sizes: Iterable[float]) -> Floats:
+    whole = checked_sizes(sizes).round()
+    if len(falls := np.flatnonzero(np.diff(whole) < 0)):
+        before, after = whole[falls[0] : falls[0] + 2]
+        raise ValueError(
+            f"sizes must not fall, as a sample only grows: {after:g} follows {before:g}."
+        )
+    return whole
+
+
+def _checked_betas(beta: float | Iterable[float], count: int) -> Floats:
+    given = [beta] * count if isinstance(beta, Real) else checked_list(beta, "beta", "numbers")
+    if len(given) != count:
+        raise ValueError(f"beta must be one number, or one for each of the {count} sizes.")
+    return np.array([checked_number(power, "beta", LEAST_BETA, 1) for power in given])
+
+
+def _overfit(truth: NaiveBayes, links: tuple[int, ...], counts: Integers) -> Floats:
+    """What the sample's own shares gain in ln L over the truth's, in each of the model's blocks."""
+    blocks = blocks_of(truth.n, links)
+    return np.sum([shortfall(margin(counts, b), truth.marginal(b).table()) for b in blocks], axis=0)
+
+
+def _integrate(
+    truth: NaiveBayes, shares: Floats, sizes: Floats, alpha: float, tolerance: float, rng: Generator
+) -> Estimates:
+    """∫ exp(−N·KL(shares ‖ θ)) dμ for each row of shares, with its own N."""
+    point, rows = np.array([*truth.parameters.values()]), []
+    for own, size in zip(shares, sizes):
+        table = FullTable(own)
+        found = BlownUpPosterior(table, np.array([size]), point, alpha).integrate(tolerance, rng)
+        offset = size * table.divergences(point[:, None])
+        values = found.log_integral - offset, found.standard_error, found.mean_loss + offset
+        rows.append((*values, found.loss_error, found.converged))
+    return Estimates(*map(np.concatenate, zip(*rows)))

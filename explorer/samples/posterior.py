@@ -1,0 +1,95 @@
+"""Equally weighted draws from the posterior, for a truth's counts N·Y or for a table."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+from scipy.special import softmax
+
+from explorer.arguments import (
+    Links,
+    checked_class_prior,
+    checked_links,
+    checked_number,
+    checked_seed,
+)
+from explorer.arrays import Floats
+from explorer.data.table import Table, checked_count
+from explorer.integral.curve import TOLERANCE
+from explorer.integral.importance import weighted_draws
+from explorer.integral.proposal.blowup import BlownUpPosterior
+from explorer.integral.record import MAX_SIZE
+from explorer.naive_bayes.likelihood.full_table import FullTable
+from explorer.naive_bayes.likelihood.two_classes import split, swapped
+from explorer.naive_bayes.model import NaiveBayes
+from explorer.samples.loss import checked_source
+from explorer.samples.path import LEAST_BETA
+
+MAX_DRAWS = 100_000
+# These affect the answer: the points in a batch, and how many there may be for each draw.
+_BATCH, _MOST_POINTS = 4096, 64
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    """`a` and `b` are (draws, n), and `t` is (draws,). The class labels are in random order.
+
+    `converged` is False if the work allowed ran out before the draws could be trusted.
+    """
+
+    a: Floats
+    b: Floats
+    t: Floats
+    converged: bool
+
+
+def posterior(
+    source: NaiveBayes | Table,
+    size: float | None = None,
+    links: Links = None,
+    seed: int = 0,
+    class_prior: float = 1,
+    beta: float = 1,
+    draws: int = 2000,
+) -> Posterior:
+    """Draws from the prior times L^β. A truth needs a `size`, and a table has its own."""
+    source = checked_source(source, "The posterior")
+    linked, alpha = checked_links(links, source.n), checked_class_prior(class_prior)
+    beta = checked_number(beta, "beta", LEAST_BETA, 1)
+    draws, rng = (
+        checked_count(draws, "draws", 1, MAX_DRAWS),
+        np.random.default_rng(checked_seed(seed)),
+    )
+    if isinstance(source, Table):
+        raise ValueError("The posterior needs a NaiveBayes.")
+    size = checked_number(size, "size", 1, MAX_SIZE)
+    ones, zeros = size * source.x, size * (1 - source.x)
+    # Without a link a feature has a Beta posterior, and without any so has t (Eq. 50).
+    a = rng.beta(beta * ones + 1, beta * zeros + 1, (draws, source.n))
+    t: Floats = rng.beta(alpha, alpha, draws)
+    b, converged = a.copy(), True
+    if linked:
+        points, converged = _of_truth(source.marginal(linked), beta * size, alpha, draws, rng)
+        own_a, own_b, t = split(points)
+        a[:, linked], b[:, linked] = own_a.T, own_b.T
+    return Posterior(a, b, t, converged)
+
+
+def _of_truth(
+    truth: NaiveBayes, size: float, alpha: float, draws: int, rng: Generator
+) -> tuple[Floats, bool]:
+    """The importance sampler's points, resampled once they are worth as many independent draws."""
+    best = np.array([*truth.parameters.values()])
+    target = BlownUpPosterior(FullTable(truth.table()), np.array([size]), best, alpha, True)
+    target.integrate(TOLERANCE, rng)  # which trains its proposal
+    pieces: list[Floats] = []
+    worth = 0.0
+    while worth < draws and _BATCH * len(pieces) < _MOST_POINTS * draws:
+        batch = weighted_draws(target.integrand, target.draw, np.array([0]), _BATCH, rng)
+        rows = [np.vstack([own.points, log_weights[None]]) for own, log_weights, _ in batch]
+        pieces.append(np.concatenate(rows, axis=-1).reshape(len(best) + 1, -1))
+        weights = softmax(np.concatenate([piece[-1] for piece in pieces]))
+        worth = 1 / (weights @ weights)
+    levels = (rng.permutation(draws) + rng.random()) / draws
+    chosen = np.hstack(pieces)[:-1, np.searchsorted(weights.cumsum()[:-1], levels)]
+    return np.where(rng.random(draws) < 0.5, swapped(chosen), chosen), bool(worth >= draws)
