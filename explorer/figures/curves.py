@@ -9,10 +9,12 @@ import numpy as np
 from explorer.arrays import Floats
 from explorer.figures.chart import IN_CAPTION, Chart, Trace
 from explorer.figures.notation import estimate, magnitude, power_of_ten
-from explorer.figures.palette import LINES, PAPER, PINS, TRUTH, translucent
+from explorer.figures.palette import GREY, LINES, PAPER, PINS, TRUTH, translucent
 
 # Two dashed lines that are the same take turns, in these patterns of one period.
 _TURNS = ("9px,13px", "0px,11px,9px,2px")
+_THIN = {"mode": "lines", "legendgroup": "samples", "showlegend": False}
+_THIN_WIDTH = 1.1
 _PIN_STYLES = {f"pin {place}": (place, *look) for place, look in enumerate(PINS)}
 
 
@@ -22,6 +24,7 @@ class Curve:
 
     With errors, it gets a band of two. `sizes` is for a curve that has only some of the chart's.
     One that is `in_caption` is named under the chart on the page, and in the legend of exports.
+    One with a `seed` is that sample's: it is thin, and has no band and no entry of its own.
     """
 
     name: str
@@ -30,6 +33,7 @@ class Curve:
     errors: Floats | None = None
     sizes: Floats | None = None
     in_caption: bool = False
+    seed: int | None = None
 
 
 def size_axis(low: float, high: float) -> dict[str, Any]:
@@ -43,6 +47,11 @@ def size_axis(low: float, high: float) -> dict[str, Any]:
         "ticktext": [power_of_ten(tick) for tick in ticks],
         "tickangle": 0,
     }
+
+
+def symmetric(values: Floats) -> Floats:
+    """Places on a scale that is linear near 0, and logarithmic to either side."""
+    return np.asarray(np.arcsinh(values) / np.log(10))
 
 
 def chart_against_size(
@@ -63,17 +72,21 @@ def chart_against_size(
     The axis holds still at `limits`. It gives way, in coarse steps, only to keep an estimated curve
     in view.
     """
-    place = (lambda y: np.arcsinh(y) / np.log(10)) if symmetric_log else np.asarray
+    place = symmetric if symmetric_log else np.asarray
     bands: list[Trace] = []
     lines: list[Trace] = []
-    columns: dict[str, Any] = {"N": sizes}
+    # A sample's sizes are whole numbers, so it has rows of its own.
+    rows = np.unique(np.concatenate([sizes, *(c.sizes for c in curves if c.sizes is not None)]))
+    columns: dict[str, Any] = {"N": rows}
     for rank, curve in enumerate(curves):
         own = sizes if curve.sizes is None else curve.sizes
         errors = np.zeros_like(own) if curve.errors is None else curve.errors
         look = _look(curve, own, curves)
-        columns[curve.name] = _spread(curve.values, own, sizes)
+        heading = curve.name + f", seed {curve.seed}" * (curve.seed is not None)
+        columns[heading] = _spread(curve.values, own, rows)
         if curve.errors is not None:
-            columns[f"{curve.name}: standard error"] = _spread(errors, own, sizes)
+            columns[f"{heading}: standard error"] = _spread(errors, own, rows)
+        if curve.errors is not None and curve.seed is None:
             edges = np.concatenate([curve.values + 2 * errors, (curve.values - 2 * errors)[::-1]])
             around, known = np.concatenate([own, own[::-1]]), np.isfinite(edges)
             band = {"x": around[known], "y": place(edges[known]), "mode": "none", "fill": "toself"}
@@ -83,13 +96,17 @@ def chart_against_size(
             f"{estimate(value, error)} at N = {magnitude(size)}" if np.isfinite(value) else ""
             for size, value, error in zip(own, curve.values, errors)
         ]
-        trace = {"x": own, "y": place(curve.values), "name": curve.name, "text": text}
-        hover = f"{curve.name}: %{{text}}<extra></extra>"
+        trace = {"x": own, "y": place(curve.values), "name": heading, "text": text}
+        hover = f"{heading}: %{{text}}<extra></extra>"
         trace |= IN_CAPTION if curve.in_caption else {}
         lines.append(trace | look | {"hovertemplate": hover, "legendrank": rank})
     # Where lines meet, the computed one covers the thinner ones, and only beads lie on top of it.
-    layers = [{"computed": 1, "refined": 2}.get(curve.style, 0) for curve in curves]
+    ranks = {"computed": 1, "refined": 2, "tempered": 2}
+    layers = [ranks.get(curve.style, 0) if curve.seed is None else -1 for curve in curves]
     traces = bands + [lines[k] for k in np.argsort(layers, kind="stable")]
+    if seeds := sorted({curve.seed for curve in curves if curve.seed is not None}):
+        entry = {"x": [None], "y": [None], "name": "Samples", "showlegend": True}
+        traces.append(_THIN | entry | {"line": {"color": GREY, "width": _THIN_WIDTH}})
 
     axis: dict[str, Any] = {"title": {"text": label, "standoff": 6}}
     if limits is not None:
@@ -107,7 +124,7 @@ def chart_against_size(
     marker |= {"line": {"color": TRUTH, "width": 1.5}}
     marker["name"] = f"N = {magnitude(chosen or 0)}"  # an export writes it above the line
     layout = {
-        "xaxis": size_axis(sizes.min(), sizes.max()),
+        "xaxis": size_axis(rows[0], rows[-1]),
         "yaxis": axis,
         "hovermode": "closest",
         "showlegend": True,
@@ -116,6 +133,9 @@ def chart_against_size(
     }
     is_estimated = any(np.nansum(curve.errors) for curve in curves if curve.errors is not None)
     notes = ["A band around a curve spans ±2 standard errors."] * is_estimated
+    if seeds:
+        which = f"seed{'s' * (len(seeds) > 1)} {', '.join(map(str, seeds))}"
+        notes.append(f"Each thin line is instead a growing sample from the truth ({which}).")
     return Chart(name, title, alt, traces, layout, columns, quantity=label, notes=notes)
 
 
@@ -128,6 +148,8 @@ def _look(curve: Curve, sizes: Floats, curves: Sequence[Curve]) -> Trace:
         line = {"color": colour, "width": 2.5}
         return {"mode": "lines+markers", "line": line, "marker": marker, "cliponaxis": False}
     line = LINES[curve.style]
+    if curve.seed is not None:
+        return _THIN | {"line": {"color": line["color"], "width": _THIN_WIDTH}, "opacity": 0.65}
     if curve.style == "computed":
         return {"mode": "lines", "line": line, "uid": "trailing"}  # it leaves a trail during Play
     if curve.style == "refined":
@@ -139,6 +161,7 @@ def _look(curve: Curve, sizes: Floats, curves: Sequence[Curve]) -> Trace:
         other.style
         for other in curves
         if other.style in ("bic", "adjusted")
+        and other.seed is None
         and np.array_equal(other.values[1:], curve.values[1:], equal_nan=True)
     ]
     if len(twins) == 2 and curve.style in twins:

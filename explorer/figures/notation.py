@@ -1,7 +1,7 @@
 """Numbers and symbols as text, without LaTeX, which Plotly cannot show."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from fractions import Fraction
 
 # By their styles in palette.LINES.
@@ -55,6 +55,12 @@ def plus_minus(error: float | None) -> str:
 
 def estimate(value: float, error: float) -> str:
     return signed(value) + plus_minus(error)
+
+
+def estimate_range(values: Collection[float], errors: Collection[float]) -> str:
+    """From the least to the greatest of several estimates, with the largest of their errors."""
+    ends = dict.fromkeys(signed(value) for value in (min(values), max(values)))
+    return " to ".join(ends) + plus_minus(max(errors))
 
 
 def counted(count: int, noun: str) -> str:

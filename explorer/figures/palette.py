@@ -9,7 +9,7 @@ from typing import Any
 COMPUTED = "#2b87d3"  # anything from the integral itself: curves, slopes, the posterior
 BIC = "#dd5a1c"  # BIC, d/2 and Laplace's slope
 ADJUSTED = "#0f9f7a"  # what singular theory says: λ, the adjusted score, the zero set
-REFINED = "#c868a8"  # a score with more terms: the O(1) constant, singular BIC
+REFINED = "#c868a8"  # a score with more terms: the O(1) constant, singular BIC, WBIC
 TRUTH = "#e2a400"  # the true or chosen point
 GREY = "#8a929e"  # guides and walls
 INK = "#3b4555"  # labels that sit on a surface
@@ -38,6 +38,7 @@ LINES: dict[str, dict[str, Any]] = {
     "bic": {"color": BIC, "width": 2.5, "dash": "dash"},
     "adjusted": {"color": ADJUSTED, "width": 2, "dash": "dashdot"},
     "refined": {"color": REFINED, "width": 2.6, "dash": "dot"},
+    "tempered": {"color": REFINED, "width": 3, "dash": "5px,3px"},
     "guide": {"color": GREY, "width": 1, "dash": "dot"},
 }
 TRUE_POINT = {"color": TRUTH, "symbol": "diamond", "line": {"color": INK, "width": 1}}

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from explorer.figures.chart import Chart, Trace
-from explorer.figures.curves import Curve, chart_against_size
+from explorer.figures.curves import Curve, chart_against_size, symmetric
 from explorer.figures.given import truth_given
 from explorer.figures.notation import SCORE_NAMES, feature_list, lowered, magnitude, power_of_ten
 from explorer.figures.palette import (
@@ -22,76 +22,132 @@ from explorer.integral.bayes_factor import BayesFactor
 from explorer.naive_bayes.model import NaiveBayes
 from explorer.naive_bayes.score_map import ScoreMap
 from explorer.naive_bayes.selection import Contest, choice, disagree
+from explorer.samples.contest import SampledFactors, fit_spread
 
 _LINEAR_LIMIT = 16.0
-_LANE = 0.08  # the height of a strip, as a share of the plot
+_LIMITS = (1e3, 1e6, 1e12)  # of a symmetric log scale
+# A lane holds a label above its strip. Their heights are shares of the plot.
+_LANE, _STRIP, _LANES = 0.105, 0.03, 3
+_DEPTH = 2.0  # the axis reaches this many times further down than up, to make room for the lanes
+
+# For each score, where it is wrong: from, to, and on what share of the samples.
+_Spans = dict[str, list[tuple[float, float, float]]]
 
 
-def bayes_factor_chart(factor: BayesFactor, chosen: float | None, draft: bool = False) -> Chart:
-    """Under the curves, a strip for each score is shaded where it picks the wrong model."""
-    sizes = factor.sizes
+def bayes_factor_chart(
+    factor: BayesFactor,
+    chosen: float | None,
+    draft: bool = False,
+    samples: SampledFactors | None = None,
+) -> Chart:
+    """Under the curves, a strip for each score is shaded where it picks the wrong model.
+
+    With `samples`, even with none so far, the strips are about them.
+    """
+    sizes, contest = factor.sizes, factor.contest
     name = "Computed (draft)" if draft else "Computed"
+    scores = factor.scores(sizes) if samples is None else contest.scores(sizes, ())
     curves = [Curve(name, "computed", factor.at(sizes), factor.errors)]
-    curves += [
-        Curve(SCORE_NAMES[style], style, score) for style, score in factor.scores(sizes).items()
-    ]
-    large = max(np.nanmax(np.abs(curve.values)) for curve in curves) > _LINEAR_LIMIT
-    limit = 1e12 if large else _LINEAR_LIMIT
-    if large and abs(factor.contest.fit_gap) * sizes[-1] < 1:  # only the penalties grow
-        limit = 1e3
+    curves += [Curve(SCORE_NAMES[style], style, score) for style, score in scores.items()]
+    spread = 0.0 if samples is None else fit_spread(contest)
+    chance = 2 * spread * np.sqrt(sizes)
+    reach = max(np.nanmax(np.abs(curve.values) + chance) for curve in curves)
+    large, limit = bool(reach > _LINEAR_LIMIT), _LINEAR_LIMIT
+    if large:  # of the fits, the samples' noise and the penalties, the first that grows sets it
+        limit = _LIMITS[2 if abs(contest.fit_gap) * sizes[-1] >= 1 else 1 if spread else 0]
 
-    shapes: list[dict[str, Any]] = []
-    notes = [_note("↑ M1 preferred", 1, FIRST), _note("↓ M2 preferred", 3.1 * _LANE, SECOND)]
-    notes[1]["yanchor"] = "bottom"
-    wrong = factor.wrong_ranges()
-    for lane, (style, ranges) in enumerate(wrong.items()):
-        top, colour = (3 - lane) * _LANE, LINES[style]["color"]
-        strip = {
-            "type": "rect",
-            "yref": "paper",
-            "y0": top - 0.9 * _LANE,
-            "y1": top,
-            "line": {"width": 0},
-        }
-        shapes.append(
-            strip | {"xref": "paper", "x0": 0, "x1": 1, "fillcolor": translucent(GREY, 0.1)}
-        )
-        shapes += [
-            strip | {"x0": x0, "x1": x1, "fillcolor": translucent(colour, 0.45)}
-            for x0, x1 in ranges
-        ]
-        label = f"{SCORE_NAMES[style]}: " + ("wrong where shaded" if ranges else "never wrong")
-        notes.append(
-            _note(label, top - 0.45 * _LANE)
-            | {"yanchor": "middle", "x": 1, "xanchor": "right", "font": {"size": 12}}
-        )
+    if samples is None:
+        spans = {s: [(*own, 1.0) for own in ranges] for s, ranges in factor.wrong_ranges().items()}
+        words = "wrong where shaded", "never wrong"
+    else:
+        curves += _sample_curves(samples)
+        spans = {style: [] for style in scores} | _sample_spans(samples)
+        words = "wrong on samples where shaded", "wrong on no sample"
+    shapes, notes = _lanes(spans, *words)
+    notes += [_note("↑ M1 preferred", 1, FIRST)]
+    notes += [_note("↓ M2 preferred", 1.03 * _LANES * _LANE, SECOND) | {"yanchor": "bottom"}]
 
-    alt = " ".join(
-        f"{SCORE_NAMES[style]} picks the wrong model from N = {magnitude(x0, 1)} "
-        f"to {magnitude(x1, 1)}."
-        for style, ranges in wrong.items()
-        for x0, x1 in ranges
-    )
     drawn = chart_against_size(
         "bayes-factor",
         "ln Bayes factor of M1 over M2, against N",
-        alt or "No score picks the wrong model at any N.",
+        _wrong_in_words(spans) if samples is None else _samples_in_words(samples),
         sizes,
         curves,
-        "ln(I₁/I₂)" + ", symmetric log scale" * bool(large),
-        (-(limit**1.7 if large else 1.7 * limit), limit),
+        "ln(I₁/I₂)" + ", symmetric log" * large,
+        (-(limit**_DEPTH if large else _DEPTH * limit), limit),
         chosen,
-        bool(large),
+        large,
         shapes,
         notes,
     )
-    drawn.layout["yaxis"] |= _ticks(drawn.layout["yaxis"], limit)
+    drawn.layout["yaxis"] |= _ticks(limit)
+    if spread:
+        edges = np.r_[curves[0].values + chance, np.nan, curves[0].values - chance]
+        guide = {"x": np.r_[sizes, np.nan, sizes], "y": symmetric(edges) if large else edges}
+        guide |= {"name": f"Chance: ± 2 × {magnitude(spread, 2)} √N", "hoverinfo": "skip"}
+        drawn.traces.append(guide | {"mode": "lines", "line": LINES["guide"] | {"width": 2}})
+    meaning = "I₁/I₂ is the Bayes factor of M1 over M2, for counts that are exactly N·Y."
     return replace(
         drawn,
         full_title="Which model the marginal likelihood prefers, and which each score picks",
-        given=_given(factor.contest),
-        notes=["I₁/I₂ is the Bayes factor of M1 over M2. The scores are asymptotic.", *drawn.notes],
+        given=_given(contest),
+        notes=[meaning, "The scores are asymptotic.", *drawn.notes],
     )
+
+
+def _sample_curves(samples: SampledFactors) -> list[Curve]:
+    return [
+        Curve("Computed", "computed", values, errors, pair[0].sizes, seed=pair[0].seed)
+        for pair, values, errors in zip(samples.pairs, samples.log_factors, samples.errors)
+    ]
+
+
+def _sample_spans(samples: SampledFactors) -> _Spans:
+    """Each size stands for the range that is nearer to it than to its neighbours."""
+    if not samples.pairs:
+        return {}
+    sizes = samples.sizes
+    edges = np.r_[sizes[0], np.sqrt(sizes[1:] * sizes[:-1]), sizes[-1]]
+    return {
+        style: [span for span in zip(edges, edges[1:], wrong.mean(axis=0)) if span[2]]
+        for style, wrong in samples.wrong.items()
+    }
+
+
+def _lanes(spans: _Spans, if_any: str, if_none: str) -> tuple[list[Trace], list[Trace]]:
+    """The strips, and the label above each."""
+    shapes, notes = [], []
+    for lane, (style, own) in enumerate(spans.items()):
+        bottom, colour = (_LANES - 1 - lane) * _LANE, LINES[style]["color"]
+        strip = {"type": "rect", "yref": "paper", "y0": bottom, "y1": bottom + _STRIP}
+        strip["line"] = {"width": 0}
+        whole = {"xref": "paper", "x0": 0, "x1": 1, "fillcolor": translucent(GREY, 0.15)}
+        shapes.append(strip | whole)
+        shapes += [
+            strip | {"x0": x0, "x1": x1, "fillcolor": translucent(colour, 0.25 + 0.6 * share)}
+            for x0, x1, share in own
+        ]
+        label = _note(f"{SCORE_NAMES[style]}: {if_any if own else if_none}", bottom + _STRIP)
+        place = {"yanchor": "bottom", "x": 1, "xanchor": "right", "borderpad": 0, "yshift": -2}
+        notes.append(label | place | {"font": {"size": 11.5}})
+    return shapes, notes
+
+
+def _wrong_in_words(spans: _Spans) -> str:
+    sentences = (
+        f"{SCORE_NAMES[style]} picks the wrong model from N = {magnitude(x0, 1)} "
+        f"to {magnitude(x1, 1)}."
+        for style, own in spans.items()
+        for x0, x1, _ in own
+    )
+    return " ".join(sentences) or "No score picks the wrong model at any N."
+
+
+def _samples_in_words(samples: SampledFactors) -> str:
+    if not samples.pairs:
+        return "No sample has arrived yet."
+    firsts, total = int((samples.preferences[:, -1] > 0).sum()), len(samples.pairs)
+    return f"At N = {magnitude(samples.sizes[-1])}, M1 is preferred on {firsts} of {total} samples."
 
 
 def _given(contest: Contest) -> list[str]:
@@ -99,14 +155,16 @@ def _given(contest: Contest) -> list[str]:
     return [truth_given(contest.truth), f"M1 links {first}, and M2 links {second}."]
 
 
-def _ticks(axis: dict[str, Any], limit: float) -> dict[str, Any]:
+def _ticks(limit: float) -> dict[str, Any]:
     """Few enough for a phone, and none beside the strips."""
     if limit == _LINEAR_LIMIT:
         return {"tickvals": list(range(-15, 16, 5))}
-    third = round(np.log10(limit)) // 3
-    wanted = {"0", *(power_of_ten(third * step) for step in (1, 2, 3))}
-    kept = [k for k, text in enumerate(axis["ticktext"]) if text.removeprefix("−") in wanted]
-    return {name: [axis[name][k] for k in kept] for name in ("tickvals", "ticktext")}
+    powers = round(np.log10(limit)) // 3 * np.arange(1, 4)
+    labels = [power_of_ten(power) for power in powers]
+    return {
+        "tickvals": symmetric(np.r_[0, 10.0**powers, -(10.0**powers)]),
+        "ticktext": ["0", *labels, *(f"−{label}" for label in labels)],
+    }
 
 
 def score_map_chart(computed: ScoreMap, truth: NaiveBayes) -> Chart:

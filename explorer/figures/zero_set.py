@@ -38,8 +38,7 @@ from explorer.naive_bayes.zero_set import (
     u_range,
     zero_set,
 )
-
-Cloud = tuple[Floats, Floats, Floats]  # draws of a, b and t
+from explorer.samples.posterior import Posterior
 
 _SHAPES = ("two planes s = ±1, joined by leaves along u = 0", "two curved sheets", "two points")
 _CASES = ("leaf", "leaves cross", "plane", "leaf meets plane", "all meet")  # C1–C5, in the key
@@ -110,7 +109,7 @@ class Projection:
 def zero_set_chart(
     view: Projection,
     class_prior: float = 1,
-    cloud: Cloud | None = None,
+    cloud: Posterior | None = None,
     nearby: NaiveBayes | None = None,
     domain: bool = True,
     point_name: str = "Truth",
@@ -140,8 +139,7 @@ def zero_set_chart(
     cases = view.landmarks(class_prior) if cloud is None else []
     marks += [_badge(view, case) for case in cases]
     if cloud is not None:
-        a, b, t = cloud
-        named.append(("posterior draw", view.place(2 * t - 1, (a - b) / 2)))
+        named.append(("posterior draw", view.place(cloud.s, cloud.u.T)))
         dots = {"color": COMPUTED, "size": 2 if in_space else 4, "opacity": 0.6}
         style = {"mode": "markers", "marker": dots, "name": "Posterior", "hoverinfo": "skip"}
         traces.append(view.trace(named[-1][1], **style, **IN_CAPTION))
@@ -176,11 +174,10 @@ def zero_set_chart(
     )
 
 
-def thinned(cloud: Cloud) -> Cloud:
+def thinned(cloud: Posterior) -> Posterior:
     """Two draws of every three, which look much the same while they move."""
-    a, b, t = cloud
-    kept = np.arange(len(t)) % 3 > 0
-    return a[:, kept], b[:, kept], t[kept]
+    kept = np.arange(len(cloud.t)) % 3 > 0
+    return replace(cloud, a=cloud.a[kept], b=cloud.b[kept], t=cloud.t[kept])
 
 
 def _surfaces(view: Projection, pieces: list[Piece], is_veiled: bool) -> list[Trace]:

@@ -25,6 +25,8 @@ from explorer.naive_bayes.score_map import ScoreMap
 from explorer.naive_bayes.theorems import dimension
 from explorer.naive_bayes.zero_set import strongest
 from explorer.plotting.registry import chart_of, checked_size, checked_view
+from explorer.samples.contest import SampledFactors
+from explorer.samples.path import SampledEvidence
 from explorer.samples.posterior import posterior
 
 
@@ -57,6 +59,7 @@ def _(
     view: str = "excess",
     size: float | None = None,
     pinned: Sequence[Evidence] = (),
+    samples: Sequence[SampledEvidence] | None = None,
 ) -> Chart:
     others = checked_list(pinned, "pinned", "results of evidence")
     if len(others) > MAX_PINS:
@@ -70,9 +73,23 @@ def _(
     formula = None if own.truth.empty_cell() else penalty(own.truth, own.links, own.prior)
     settings = checked_view(view, VIEWS), None if size is None else checked_size(size)
     constant = formula.constant if formula else None
+    if samples is not None:
+        samples = [_path(path, own) for path in checked_list(samples, "samples", "paths")]
+    model = formula, constant, _dimension(own)
     return evidence_chart(
-        curve.in_order(), formula, constant, _dimension(own), *settings, pinned=kept, label=label
+        curve.in_order(), *model, *settings, pinned=kept, label=label, samples=samples
     )
+
+
+def _path(path: SampledEvidence, model: Pin) -> SampledEvidence:
+    if (
+        not isinstance(path, SampledEvidence)
+        or Pin(path.truth, path.links, path.class_prior) != model
+    ):
+        raise ValueError("samples must come from sampled_evidence, for the same truth and model.")
+    if (path.beta < 1).any():
+        raise ValueError("Only a sample at beta=1 has a chart. estimators gives one for 1/ln N.")
+    return path
 
 
 def _pin(curve: Evidence) -> Pin:
@@ -93,8 +110,26 @@ def _(found: PenaltyMap, size: float | None = None, left: float = 1) -> Chart:
 
 
 @chart_of.register
-def _(factor: BayesFactor, size: float | None = None) -> Chart:
-    return bayes_factor_chart(factor, None if size is None else checked_size(size))
+def _(
+    factor: BayesFactor,
+    size: float | None = None,
+    samples: Sequence[Sequence[SampledEvidence]] | None = None,
+) -> Chart:
+    chosen, contest = None if size is None else checked_size(size), factor.contest
+    if samples is None:
+        return bayes_factor_chart(factor, chosen)
+    models = [Pin(contest.truth, links) for links in (contest.first, contest.second)]
+    pairs = [
+        checked_list(own, "A sample", "two paths")
+        for own in checked_list(samples, "samples", "pairs")
+    ]
+    paths = [[*map(_path, pair, models)] for pair in pairs]
+    for pair, own in zip(pairs, paths):
+        if len(pair) != 2 or own[0].seed != own[1].seed:
+            raise ValueError("A sample must be the two models’ paths with one seed.")
+    if len({tuple(path.sizes) for pair in paths for path in pair}) > 1:
+        raise ValueError("All of the samples must have the same sizes.")
+    return bayes_factor_chart(factor, chosen, samples=SampledFactors(contest, paths))
 
 
 @chart_of.register

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from explorer.figures.chart import Chart
 from explorer.figures.export.picture import EM, FORMATS, picture
-from explorer.plotting import coin, data, method, naive_bayes, trees  # noqa: F401 (they register)
+from explorer.plotting import coin, data, method, naive_bayes, samples, trees  # noqa: F401 (they register)
 from explorer.plotting.registry import chart_of
 
 

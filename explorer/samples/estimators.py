@@ -28,12 +28,13 @@ TOLERANCE = 0.005  # affects the answer. WBIC's error is about 2·ln N times thi
 class Estimators:
     """`free_energy` and `wbic` are measured from the −ln L of the model's point nearest the truth.
 
-    `effective_penalty` is the slope at N itself. A sample has none, and then it is None.
+    `seed` is the sample's, or None for counts N·Y. Only those have an `effective_penalty` at N.
     """
 
     truth: NaiveBayes = field(repr=False)
     links: tuple[int, ...]
     class_prior: float = field(repr=False)
+    seed: int | None
     sizes: Floats
     free_energy: Floats
     standard_error: Floats
@@ -66,7 +67,7 @@ def estimators(
     tolerance: float = TOLERANCE,
     sampled: bool = False,
 ) -> Estimators:
-    """What a perfect sampler would report at each size, and the free energy there.
+    """What a perfect sampler would report at each size, in order, and the free energy there.
 
     The counts are N·Y, or if `sampled` those of `sampled_evidence` with this seed.
     """
@@ -76,6 +77,7 @@ def estimators(
     sizes = whole_sizes(sizes) if sampled else checked_sizes(sizes)
     if sizes.min() < LEAST_SIZE:
         raise ValueError(f"sizes must be {LEAST_SIZE} or more, for β = 1/ln N to be at most 1.")
+    sizes = np.unique(sizes)
     beta, settings = 1 / np.log(sizes), (linked, seed, class_prior, tolerance)
     slope = slope_error = None
     excess: Floats
@@ -91,4 +93,6 @@ def estimators(
         wbic, wbic_error = smaller.effective_penalty / beta, smaller.penalty_error / beta
         converged = curve.converged & smaller.converged
     values = -excess, error, wbic, wbic_error, slope, slope_error
-    return Estimators(truth, linked, class_prior, sizes, *values, converged)
+    return Estimators(
+        truth, linked, class_prior, seed if sampled else None, sizes, *values, converged
+    )

@@ -83,6 +83,11 @@ class SampledEvidence:
         return gain - least_shortfall(*linked)
 
     @property
+    def effective_penalty(self) -> Floats:
+        """The slope that ln I would have behind the best fit, if the sample's shares held still."""
+        return self.beta * (self.excess_loss + self.best_fit)
+
+    @property
     def bic(self) -> Floats:
         """BIC of this sample, on the scale of `excess`."""
         penalty = dimension(self.truth.n, len(self.links)) / 2 * np.log(self.beta * self.sizes)

@@ -40,7 +40,17 @@ class Posterior:
     a: Floats
     b: Floats
     t: Floats
+    size: float
+    beta: float
     converged: bool
+
+    @property
+    def s(self) -> Floats:
+        return 2 * self.t - 1
+
+    @property
+    def u(self) -> Floats:
+        return (self.a - self.b) / 2
 
 
 def posterior(
@@ -72,7 +82,7 @@ def posterior(
         points, converged = _of_truth(source.marginal(linked), beta * size, alpha, draws, rng)
         own_a, own_b, t = split(points)
         a[:, linked], b[:, linked] = own_a.T, own_b.T
-    return Posterior(a, b, t, converged)
+    return Posterior(a, b, t, size, beta, converged)
 
 
 def _of_truth(

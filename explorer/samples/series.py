@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from explorer.integral.curve import TOLERANCE
 from explorer.naive_bayes.model import NaiveBayes
 from explorer.samples.estimators import Estimators, estimators
 from explorer.samples.path import SampledEvidence, sampled_evidence
@@ -27,9 +28,8 @@ def estimators_so_far(
     links: tuple[int, ...],
     seeds: range,
     class_prior: float,
-    tolerance: float,
 ) -> Iterator[list[Estimators]]:
     found: list[Estimators] = []
     for seed in seeds:
-        own = estimators(truth, sizes, links, seed, class_prior, tolerance, sampled=True)
+        own = estimators(truth, sizes, links, seed, class_prior, TOLERANCE, sampled=True)
         yield (found := [*found, own])

@@ -8,10 +8,12 @@ import numpy as np
 from explorer.arrays import Floats
 from explorer.figures.chart import Chart
 from explorer.figures.curves import Curve, chart_against_size
+from explorer.figures.explore.samples import sample_curves
 from explorer.figures.given import model_given
 from explorer.figures.notation import SCORE_NAMES, estimate, magnitude, ratio
 from explorer.integral.record import MAX_SIZE, Evidence
 from explorer.naive_bayes.penalty import Penalty
+from explorer.samples.path import SampledEvidence
 
 VIEWS = {"excess": "Excess", "raw": "ln I", "slope": "Penalty", "residual": "Error"}
 _TITLES = {
@@ -32,6 +34,12 @@ _LABELS = {
     "slope": "fall per unit of ln N",
     "residual": "error: ln I − score",
 }
+# A sample's excess is measured from the truth's fit. For counts N·Y that is the best fit.
+_OF_SAMPLES = (
+    "Marginal likelihood minus true fit",
+    "The log marginal likelihood less the truth’s log-likelihood, against N",
+    "ln I − ln L₀",
+)
 
 
 @dataclass(frozen=True)
@@ -54,14 +62,18 @@ def evidence_chart(
     draft: bool = False,
     pinned: Sequence[Pinned] = (),
     label: str = "",
+    samples: Sequence[SampledEvidence] | None = None,
 ) -> Chart:
     """One of VIEWS for a model of this dimension. Without a penalty, BIC is the only score.
 
-    `label` says how the computed curve differs from the `pinned` ones.
+    `label` says how the computed curve differs from the `pinned` ones. With `samples`, even an
+    empty list of them, the constant is left out: it holds only for counts N·Y.
     """
     sizes = computed.sizes
     name = "Computed" + (label and f": {label}")
-    scores = _scores(sizes, penalty, constant, dimension, view == "slope")
+    scores = _scores(
+        sizes, penalty, constant if samples is None else None, dimension, view == "slope"
+    )
     if view == "residual":
         errors = computed.standard_error
         curves = [replace(s, values=computed.excess - s.values, errors=errors) for s in scores]
@@ -71,9 +83,16 @@ def evidence_chart(
         curves += [replace(score, values=score.values + fit) for score in scores]
     for pin in pinned:
         own = _plotted(pin.computed, pin.dimension, view)
-        title = f"{'BIC, pinned' if view == 'residual' else 'Pinned'}: {pin.label}"
-        curves.append(Curve(title, f"pin {pin.place}", *own, pin.computed.sizes, in_caption=True))
+        own_name = f"{'BIC, pinned' if view == 'residual' else 'Pinned'}: {pin.label}"
+        curves.append(
+            Curve(own_name, f"pin {pin.place}", *own, pin.computed.sizes, in_caption=True)
+        )
+    curves += sample_curves(samples or (), penalty, view)
 
+    is_about_truth = samples is not None and view == "excess"
+    title, full_title, axis = (
+        _OF_SAMPLES if is_about_truth else (_TITLES[view], _FULL_TITLES[view], _LABELS[view])
+    )
     most = max([dimension, *(pin.dimension for pin in pinned)])
     deepest = most / 2 * np.log(MAX_SIZE)
     limits = {
@@ -88,11 +107,11 @@ def evidence_chart(
     ) + "".join(f" Pinned, {pin.label}: {_last_penalty(pin.computed)}." for pin in pinned)
     drawn = chart_against_size(
         "marginal-likelihood",
-        _TITLES[view] + " (draft)" * draft,
+        title + " (draft)" * draft,
         alt,
         sizes,
         curves,
-        _LABELS[view],
+        axis,
         limits[view],
         chosen,
         view == "raw",
@@ -107,11 +126,15 @@ def evidence_chart(
         if "…" in pin.label:  # it does not name all that differs
             given.append(f"Pinned as {pin.label} – {' '.join(_given(pin.computed))}")
     meaning = "I is the marginal likelihood of counts that are exactly N·Y"
-    meaning += ", and N·f_Y their best fit" * (view == "excess") + ". The scores are asymptotic."
+    if is_about_truth:
+        meaning += ", and L₀ the likelihood at the model’s point nearest the truth"
+    elif view == "excess":
+        meaning += ", and N·f_Y their best fit"
+    meaning += ". The scores are asymptotic."
     return replace(
         drawn,
         quantity="effective penalty" if view == "slope" else drawn.quantity,
-        full_title=_FULL_TITLES[view] + " (draft)" * draft,
+        full_title=full_title + " (draft)" * draft,
         given=given,
         notes=[meaning, *drawn.notes],
     )

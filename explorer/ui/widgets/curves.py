@@ -11,10 +11,10 @@ from explorer.ui.runtime.jobs import is_known
 from explorer.ui.runtime.session import Outcome, compute, session
 
 # With more links than these, a draft would hold up the drag, and a curve is a long job.
-_DRAFT_LINKS = 4
+DRAFT_LINKS = 4
 _SHORT_LINKS = 5
 _SHORT_CONSTANT_LINKS = 7
-_DRAFT_TOLERANCE = 0.3
+DRAFT_TOLERANCE = 0.3
 
 
 def curves(
@@ -26,11 +26,11 @@ def curves(
     ]
     most = max(map(len, models))
     draft = session().dragging and not all(is_known(evidence, *call) for call in calls)
-    if draft and most > _DRAFT_LINKS:
+    if draft and most > DRAFT_LINKS:
         return [], True
     if draft:
         decades = tuple(sorted({*SIZES[::2], size}))
-        calls = [(truth, decades, links, 0, prior, _DRAFT_TOLERANCE) for links in models]
+        calls = [(truth, decades, links, 0, prior, DRAFT_TOLERANCE) for links in models]
     outcomes = [
         compute(f"curve-{place}", evidence, *call, long=most > _SHORT_LINKS)
         for place, call in enumerate(calls)
@@ -49,7 +49,7 @@ def kept_curve(
 
 def constant_of(penalty: Penalty, slot: str = "constant") -> Outcome[float | None]:
     """The O(1) term. With many links it comes from a worker, after the end of a drag."""
-    if penalty.linked <= _DRAFT_LINKS:
+    if penalty.linked <= DRAFT_LINKS:
         return Outcome(penalty.constant, True, None)
     if session().dragging:
         return Outcome(None, False, None)

@@ -1,7 +1,8 @@
 """A whole truth, and a list of pins, as single values of a link.
 
 A truth is its a, b and t, joined by "_". A pin adds its links and its prior unless both are the
-usual ones, and pins are joined by "~". A browser leaves these two signs as they are.
+usual ones, and pins are joined by "~", with "-" for a free place. A browser leaves these signs as
+they are.
 """
 
 from typing import Any
@@ -13,6 +14,7 @@ from explorer.ui.links import Codec, list_of, number
 from explorer.ui.widgets.truth import LINKS, MEANS
 
 PRIOR = number(MIN_CLASS_PRIOR, MAX_CLASS_PRIOR)
+_FREE = "-"
 _PARTS = {"a": MEANS, "b": MEANS, "t": number(), "links": LINKS, "prior": PRIOR}
 
 
@@ -33,7 +35,9 @@ def _write_parts(*values: object) -> str:
     return "_".join(codec.write(value) for codec, value in zip(_PARTS.values(), values))
 
 
-def _read_pin(text: str) -> Pin:
+def _read_pin(text: str) -> Pin | None:
+    if text == _FREE:
+        return None
     a, b, t, *model = _read_parts(text, 3, 5)
     truth = NaiveBayes(a, b, t)
     pin = Pin(truth, *(model or [tuple(range(truth.n))]))
@@ -42,7 +46,9 @@ def _read_pin(text: str) -> Pin:
     return pin
 
 
-def _write_pin(pin: Pin) -> str:
+def _write_pin(pin: Pin | None) -> str:
+    if pin is None:
+        return _FREE
     is_usual = len(pin.links) == pin.truth.n and pin.prior == 1
     model = () if is_usual else (pin.links, pin.prior)
     return _write_parts(pin.truth.a, pin.truth.b, pin.truth.t, *model)

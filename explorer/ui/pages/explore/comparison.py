@@ -7,13 +7,14 @@ from explorer.figures.explore.pins import MAX_PINS, description, labels
 from explorer.figures.glossary import explained
 from explorer.figures.palette import PINS
 from explorer.figures.tables import line_key, note
-from explorer.integral.record import Evidence
 from explorer.naive_bayes.theorems import dimension
+from explorer.ui.pages.explore.explanation import sentence
 from explorer.ui.pages.explore.state import State
 from explorer.ui.runtime.session import Store
 from explorer.ui.widgets.bridge import chart, optional
 from explorer.ui.widgets.controls import button_html
 from explorer.ui.widgets.curves import curves, kept_curve
+from explorer.ui.widgets.samples import sample_caption, sample_switch, sampled_paths
 
 _NOTES = {
     "excess": "The [[excess]] falls with <i>N</i>. A [[score]] with the right [[penalty]] "
@@ -25,54 +26,64 @@ _NOTES = {
     "residual": "A [[score]] with the right [[penalty]] levels off. Its [[constant]] brings it "
     "to 0.",
 }
+_SAMPLE_NOTES = {
+    "excess": "Each [[sample]] wanders, but keeps the slope of <i>N·Y</i>.",
+    "raw": "On this scale the [[sample|samples]] soon hide behind <i>N·Y</i>.",
+    "slope": "A [[sample]]’s [[effective penalty]] holds its shares still.",
+    "residual": "Each [[score]] starts from its [[sample]]’s own best fit.",
+}
 _SIGNS = {"square": "■", "triangle-up": "▲", "diamond": "◆", "triangle-down": "▼"}
 
 
-def marginal_likelihood(
-    store: Store[State], constant: float | None, height: int
-) -> Evidence | None:
-    """Draws the chart, and returns the curve of the present settings once it is computed."""
+def marginal_likelihood(store: Store[State], constant: float | None, height: int) -> str | None:
+    """Draws the chart, and returns its sentence once the present curve is computed."""
     state = store.state
     found, draft = curves(state.source, state.size, [state.fitted], state.prior)
-    *names, own_name = labels([*state.pins, state.current])
-    names = [name or "the present settings" for name in names]
+    paths = [
+        own for (own,) in sampled_paths(state, state.source, [state.fitted], draft, state.prior)
+    ]
+    *texts, own_name = labels([*state.pinned.values(), state.current])
+    names = {place: text or "the present settings" for place, text in zip(state.pinned, texts)}
     pinned = []
-    for place, (pin, name) in enumerate(zip(state.pins, names)):
+    for place, pin in state.pinned.items():
         if curve := kept_curve(f"pin-{place}", pin.truth, pin.links, pin.prior):
-            pinned.append(Pinned(place, name, curve, dimension(pin.truth.n, len(pin.links))))
+            d = dimension(pin.truth.n, len(pin.links))
+            pinned.append(Pinned(place, names[place], curve, d))
 
     drawn = None
     if found:
         d = dimension(state.truth.n, len(state.fitted))
-        settings = state.view, state.size, draft, pinned, own_name
+        settings = state.view, state.size, draft, pinned, own_name, paths if state.samples else None
         drawn = evidence_chart(found[0], state.penalty, constant, d, *settings)
     caption = _pin_list(state, names, own_name, {pin.place for pin in pinned})
+    if state.samples:
+        caption += sample_caption(_SAMPLE_NOTES[state.view], len(paths))
     caption = caption or optional(note(explained(_NOTES[state.view])))
-    tools = _pin_button(state)
+    tools = sample_switch(state) + _pin_button(state)
     chart("evidence", drawn, height, lambda name, _: _press(store, name), tools, caption, False)
-    return found[0] if found else None
+    return sentence(state, found[0], paths) if found else None
 
 
 def _pin_button(state: State) -> str:
     is_pinned = state.current in state.pins
-    if not is_pinned and len(state.pins) == MAX_PINS:
+    if not is_pinned and len(state.pinned) == MAX_PINS:
         spoken = f"Pin this curve: remove one of the {MAX_PINS} pins first"
-        return button_html("pin", "Pin this curve", spoken, usable=False)
-    return button_html("pin", "Pin this curve", "Pin this curve", pressed=is_pinned)
+        return button_html("pin", "Pin", spoken, usable=False)
+    return button_html("pin", "Pin", "Pin this curve", pressed=is_pinned)
 
 
-def _pin_list(state: State, names: list[str], own_name: str, ready: set[int]) -> str:
+def _pin_list(state: State, names: dict[int, str], own_name: str, ready: set[int]) -> str:
     """The key of the present curve and the pins. A pin goes back to its settings, or is removed."""
     items = []
     if own_name and state.view != "residual":
         items.append(f"<li>{line_key('computed')}{escape(own_name)}</li>")
-    for place, (pin, name) in enumerate(zip(state.pins, names)):
-        colour, symbol = PINS[place]
+    for place, pin in state.pinned.items():
+        name, (colour, symbol) = names[place], PINS[place]
         sign = f'<span style="color:{colour}" aria-hidden="true">{_SIGNS[symbol]}</span>'
         label = f"{sign} {escape(name)}" + " (computing…)" * (place not in ready)
         back = button_html(f"open:{place}", label, f"Go back to {name}: {description(pin)}")
         items.append(f"<li>{back}{button_html(f'remove:{place}', '✕', f'Unpin {name}')}</li>")
-    if state.pins == (state.current,):
+    if [*state.pinned.values()] == [state.current]:
         items.append('<li class="nb-note">Pinned. Now move a slider.</li>')
     elif state.view == "residual" and items:
         items.append("<li>A pin shows BIC’s error.</li>")
@@ -84,6 +95,7 @@ def _press(store: Store[State], name: str) -> None:
     action, _, number = name.partition(":")
     if action == "pin":
         store.set(state.with_pin_toggled(state.current))
-    elif number.isdecimal() and int(number) < len(state.pins):
-        pin = state.pins[int(number)]
+    elif number.isdecimal() and (pin := state.pinned.get(int(number))):
         store.set(state.opened(pin) if action == "open" else state.with_pin_toggled(pin))
+    else:
+        store.set(state.pressed(name))

@@ -1,12 +1,15 @@
 """The Explore page in words: what it shows, which case applies and why, and what happens at N."""
 
 import math
+from collections.abc import Sequence
 
 from explorer.figures.diagrams import nested_sets
 from explorer.figures.glossary import explained
 from explorer.figures.notation import (
     SCORE_NAMES,
+    counted,
     estimate,
+    estimate_range,
     feature_list,
     log_log_term,
     magnitude,
@@ -28,6 +31,8 @@ from explorer.integral.plateau import Plateau, plateau
 from explorer.integral.record import Evidence
 from explorer.naive_bayes.approach import levels
 from explorer.naive_bayes.penalty import Penalty
+from explorer.samples.estimators import Estimators
+from explorer.samples.path import SampledEvidence
 from explorer.ui.pages.explore.state import State
 from explorer.ui.widgets.controls import button_html
 
@@ -45,12 +50,14 @@ def introduction() -> str:
     )
 
 
-def sentence(state: State, computed: Evidence) -> str:
-    """Both answers, as HTML: the theorem's limit, and the effective penalty at the chosen N."""
+def sentence(state: State, computed: Evidence, paths: Sequence[SampledEvidence] = ()) -> str:
+    """Both answers, as HTML: the theorem's limit, and what happens at the chosen N."""
     place, penalty = abs(computed.sizes - state.size).argmin(), state.penalty
-    at = unbroken(f"<i>N</i> = {magnitude(computed.sizes[place])}")
-    value = estimate(computed.effective_penalty[place], computed.penalty_error[place])
-    value = unbroken(f"{value} {tag('estimated')}")
+    if paths:
+        limit = f"<b>{_limit(penalty)}</b> " if penalty else ""
+        return explained(limit + _on_samples(paths, state.size))
+    at = _at(computed.sizes[place])
+    value = _estimated(computed.effective_penalty[place], computed.penalty_error[place])
     if penalty is None:
         return explained(f"At {at} the [[effective penalty]] is {value}")
     known = levels(state.truth.n, penalty.linked, state.prior)
@@ -58,13 +65,65 @@ def sentence(state: State, computed: Evidence) -> str:
     found = plateau(
         computed, computed.sizes[place], known | {penalty.singularity: penalty.coefficient}
     )
+    turn = "At" if found and found.level == penalty.coefficient else "But at"
+    now = _acts_like(found, penalty, state.size) if found else "is in transition"
+    return explained(
+        f"<b>{_limit(penalty)}</b> {turn} {at} it {now}: the [[effective penalty]] is {value}"
+    )
+
+
+def estimators_sentence(state: State, exact: Estimators, samples: Sequence[Estimators]) -> str:
+    """What a perfect sampler would report at the chosen N, and what that number really is."""
+    place = abs(exact.sizes - state.size).argmin()
+    size, value = exact.sizes[place], _estimated(exact.estimate[place], exact.estimate_error[place])
+    true = f", where [[λ]] = {ratio(state.penalty.coefficient)}" if state.penalty else ""
+    text = f"<b>At {_at(size)} the [[tempered estimate]] is</b> {value}<b>{true}.</b> "
+    smaller = unbroken(f"[[β]]<i>N</i> = {magnitude(exact.beta[place] * size)}")
+    text += f"That is the [[effective penalty]] at {smaller}."
+    if samples:
+        own = abs(samples[0].sizes - size).argmin()
+        values = [(sample.estimate[own], sample.estimate_error[own]) for sample in samples]
+        return explained(f"{text} On {_samples(len(samples))} it is {_range(values)}.")
+    wbic = estimate(exact.wbic[place], exact.wbic_error[place])
+    energy = estimate(exact.free_energy[place], exact.standard_error[place])
+    return explained(
+        f"{text} [[WBIC]] is {unbroken(wbic)}, and the [[free energy]] {unbroken(energy)}."
+    )
+
+
+def _on_samples(paths: Sequence[SampledEvidence], size: float) -> str:
+    place = abs(paths[0].sizes - size).argmin()
+    heights, misses = (
+        _range([(values[place], path.standard_error[place]) for path, values in zip(paths, own)])
+        for own in ([p.excess + p.misfit for p in paths], [p.excess - p.bic for p in paths])
+    )
+    return (
+        f"On {_samples(len(paths))} of {_at(paths[0].sizes[place])}, ln <i>I</i> − ln [[L₀]] is "
+        f"{heights}, and [[BIC]]’s error {misses} {tag('estimated')}"
+    )
+
+
+def _limit(penalty: Penalty) -> str:
     bic = f"not BIC’s {ratio(penalty.bic_coefficient)}"
     if penalty.coefficient == penalty.bic_coefficient:
         bic = "as in BIC"
-    limit = f"For large <i>N</i> the [[penalty]] is [[λ]] = {ratio(penalty.coefficient)}, {bic}."
-    turn = "At" if found and found.level == penalty.coefficient else "But at"
-    now = _acts_like(found, penalty, state.size) if found else "is in transition"
-    return explained(f"<b>{limit}</b> {turn} {at} it {now}: the [[effective penalty]] is {value}")
+    return f"For large <i>N</i> the [[penalty]] is [[λ]] = {ratio(penalty.coefficient)}, {bic}."
+
+
+def _at(size: float) -> str:
+    return unbroken(f"<i>N</i> = {magnitude(size)}")
+
+
+def _estimated(value: float, error: float) -> str:
+    return unbroken(f"{estimate(value, error)} {tag('estimated')}")
+
+
+def _samples(count: int) -> str:
+    return f"[[sample|{counted(count, 'sample')}]]"
+
+
+def _range(estimates: Sequence[tuple[float, float]]) -> str:
+    return unbroken(estimate_range(*zip(*estimates)))
 
 
 def _acts_like(found: Plateau, penalty: Penalty, size: float) -> str:

@@ -43,23 +43,21 @@ def zero_set_view(store: Store[State], height: int) -> None:
         spoken = "Domain: the mesh around all possible parameters"
         tools += button_html("domain", "Domain", spoken, state.domain)
 
-    drawn: Chart | None
+    drawn: Chart | None = None
     if is_overview and not state.cloud:
         drawn = zero_set_chart(view, state.prior, domain=state.domain)
         text = _AFTER_A_MOVE if state.source != state.truth else _INVITATION
     else:
         call = state.source.marginal(state.fitted), state.size, None, 0, state.prior, 1, _DRAWS
-        draws = compute(
+        cloud = compute(
             "cloud", posterior, *call, long=len(state.fitted) > _SHORT_CLOUD_LINKS
         ).value
-        cloud = (draws.a.T, draws.b.T, draws.t) if draws else None
         if cloud and session().dragging:
             cloud = thinned(cloud)
         is_on_way = not is_overview and state.path.leads_somewhere and state.left
         nearby = state.path.at(0) if is_on_way else None
-        drawn = cloud and zero_set_chart(
-            view, state.prior, cloud, nearby, state.domain, size=state.size
-        )
+        if cloud:
+            drawn = zero_set_chart(view, state.prior, cloud, nearby, state.domain, size=state.size)
         text = _CLOUD
 
     hint = f"<p>{explained(f'{text} {optional(_AXES)}')}</p>"

@@ -19,6 +19,11 @@ from explorer.ui.widgets.bridge import markup
 from explorer.ui.widgets.controls import Slider, bound, preset_menu, sliders
 from explorer.ui.widgets.truth import toggled, truth_controls
 
+_COUNTS = {
+    False: "No [[sample]] is drawn: the counts are exactly <i>N·Y</i>.",
+    True: "Thin lines are [[sample|samples]]. All else is for counts <i>N·Y</i>.",
+}
+
 
 def inputs(store: Store[State]) -> None:
     state = store.state
@@ -60,7 +65,7 @@ def _table(state: State) -> str:
     )
     bars = table_bars(state.source.marginal(state.links) if state.links else state.source)
     caption = explained(f"{what} {tag('exact')}")
-    counts = note("No sample is drawn: the counts are exactly <i>N·Y</i>.")
+    counts = note(explained(_COUNTS[state.samples]))
     return f'<figure class="nb-bars"><figcaption>{caption}</figcaption>{bars}{counts}</figure>'
 
 

@@ -7,7 +7,8 @@ import streamlit as st
 from explorer.figures.explore.evidence import VIEWS
 from explorer.ui.pages.explore.approach import approach_controls
 from explorer.ui.pages.explore.comparison import marginal_likelihood
-from explorer.ui.pages.explore.explanation import introduction, penalty_html, sentence
+from explorer.ui.pages.explore.estimators import estimators_view
+from explorer.ui.pages.explore.explanation import introduction, penalty_html
 from explorer.ui.pages.explore.geometry import penalty_map_view, zero_set_view
 from explorer.ui.pages.explore.inputs import inputs
 from explorer.ui.pages.explore.state import TABS, State
@@ -16,6 +17,9 @@ from explorer.ui.widgets.bridge import markup
 from explorer.ui.widgets.controls import button_html, size_slider, switch
 from explorer.ui.widgets.curves import constant_of
 from explorer.ui.widgets.phone import on_phone
+
+_ON_THE_WAY = ("approach", "map")  # the tabs that carry the truth to a target
+_SIDES = {"map": ("Map", "Curve"), "estimators": ("Free energy", "Estimate")}
 
 
 def render(store: Store[State]) -> None:
@@ -39,30 +43,33 @@ def render(store: Store[State]) -> None:
             is_pending = bool(outcome and (outcome.error or not outcome.done))
             html = penalty_html(state, constant, is_pending)
             markup("penalty", html, lambda *_: store.update(table=not store.state.table))
-        height = 465 if state.tab == "overview" else 425
-        with left:
-            (penalty_map_view if state.tab == "map" else zero_set_view)(store, height)
-        with right:
-            computed = marginal_likelihood(store, constant, height)
+        height = 425 if state.tab in _ON_THE_WAY else 465
+        if state.tab == "estimators":
+            text = estimators_view(store, left, right, height)
+        else:
+            with left:
+                (penalty_map_view if state.tab == "map" else zero_set_view)(store, height)
+            with right:
+                text = marginal_likelihood(store, constant, height)
         with summary:
-            text = "Computing the integral…" if computed is None else sentence(state, computed)
-            markup("sentence", f'<p class="nb-notice">{text}</p>')
+            markup("sentence", f'<p class="nb-notice">{text or "Computing the integral…"}</p>')
 
 
 def _views(store: Store[State]) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="explore-views"):
         switch(store, "tab", "View", TABS, front=None)
         size_slider(store, play=True)
-        switch(store, "view", "Vertical axis of the marginal likelihood", VIEWS, front=None)
+        if store.state.tab != "estimators":
+            switch(store, "view", "Vertical axis of the marginal likelihood", VIEWS, front=None)
     with st.container(key="optional-approach"):
-        if store.state.tab != "overview":
+        if store.state.tab in _ON_THE_WAY:
             approach_controls(store)
 
 
 def _chart_switch(store: Store[State]) -> None:
     """A phone has room for one of the two charts. explore.css shows this there, and obeys it."""
     state = store.state
-    names = {"left": "Map" if state.tab == "map" else "Zero set", "right": "Curve"}
+    names = dict(zip(("left", "right"), _SIDES.get(state.tab, ("Zero set", "Curve"))))
     buttons = "".join(
         button_html(side, name, f"Show the {name.lower()}", pressed=side == state.in_front)
         for side, name in names.items()

@@ -6,16 +6,20 @@ from typing import Self
 
 from explorer.figures.explore.evidence import VIEWS
 from explorer.figures.explore.pins import MAX_PINS, Pin
+from explorer.integral import curve
 from explorer.naive_bayes.approach import DECADES, Path
 from explorer.naive_bayes.model import MAX_FEATURES, NaiveBayes
 from explorer.naive_bayes.penalty import Penalty, penalty
 from explorer.naive_bayes.relocation import look_alike
 from explorer.naive_bayes.zero_set import strongest
+from explorer.samples import estimators
 from explorer.ui.links import FLAG, features, number, one_of, setting
 from explorer.ui.pages.explore.codecs import PINS, PRIOR, TRUTH
+from explorer.ui.widgets.samples import SampledState
 from explorer.ui.widgets.truth import LINKS, TruthState, truth_code
 
-TABS = {"overview": "Overview", "approach": "Approach", "map": "Map"}
+TABS = {"overview": "Overview", "approach": "Approach", "map": "Map", "estimators": "Estimators"}
+_PRECISE_LINKS = 4  # with more, the estimators have only the precision of a curve
 
 PRESETS = {
     "Regular": NaiveBayes([0.2, 0.3, 0.25], [0.8, 0.7, 0.9], 0.6),
@@ -27,10 +31,11 @@ PRESETS = {
 
 
 @dataclass(frozen=True)
-class State(TruthState):
+class State(SampledState):
     """(a, b, t) is where the approach starts, and `left` is the share of its way still to go.
 
-    After a move within U₀, `origin` is the truth that it started from.
+    After a move within U₀, `origin` is the truth that it started from. A pin keeps its place,
+    and so its colour, when another is removed: that leaves a None.
     """
 
     links: tuple[int, ...] | None = setting(None, LINKS)
@@ -45,7 +50,7 @@ class State(TruthState):
     cloud: bool = setting(False, FLAG)
     front: str | None = setting(None, one_of(("left", "right")))
     origin: NaiveBayes | None = setting(None, TRUTH)
-    pins: tuple[Pin, ...] = setting((), PINS)
+    pins: tuple[Pin | None, ...] = setting((), PINS)
 
     @property
     def fitted(self) -> tuple[int, ...]:
@@ -68,6 +73,18 @@ class State(TruthState):
     def current(self) -> Pin:
         return Pin(self.source, self.fitted, self.prior)
 
+    @property
+    def pinned(self) -> dict[int, Pin]:
+        return {place: pin for place, pin in enumerate(self.pins) if pin}
+
+    @property
+    def tempered_sizes(self) -> tuple[float, ...]:
+        return tuple(size for size in self.sizes if size >= estimators.LEAST_SIZE)
+
+    @property
+    def tempered_tolerance(self) -> float:
+        return estimators.TOLERANCE if len(self.fitted) <= _PRECISE_LINKS else curve.TOLERANCE
+
     @cached_property
     def penalty(self) -> Penalty | None:
         """None where assumption A2 fails."""
@@ -81,7 +98,8 @@ class State(TruthState):
     @property
     def in_front(self) -> str:
         """The chart that a phone shows. Unless chosen, the one that the settings are about."""
-        is_about_curve = self.tab == "overview" and (self.pins or self.view != "excess")
+        is_changed = self.pins or self.samples or self.view != "excess"
+        is_about_curve = self.tab == "estimators" or (self.tab == "overview" and is_changed)
         return self.front or ("right" if is_about_curve else "left")
 
     def with_truth(self, truth: NaiveBayes) -> Self:
@@ -99,8 +117,12 @@ class State(TruthState):
 
     def with_pin_toggled(self, pin: Pin) -> Self:
         if pin in self.pins:
-            return replace(self, pins=tuple(other for other in self.pins if other != pin))
-        return replace(self, pins=(*self.pins, pin)[:MAX_PINS])
+            return self._with_pins({k: other for k, other in self.pinned.items() if other != pin})
+        free = [place for place in range(MAX_PINS) if place not in self.pinned]
+        return self._with_pins(self.pinned | dict.fromkeys(free[:1], pin))
+
+    def _with_pins(self, pinned: dict[int, Pin]) -> Self:
+        return replace(self, pins=tuple(map(pinned.get, range(max(pinned, default=-1) + 1))))
 
     def opened(self, pin: Pin) -> Self:
         return replace(self.with_truth(pin.truth), links=pin.links, prior=pin.prior)
@@ -114,9 +136,10 @@ class State(TruthState):
         if state.origin and not look_alike(state.origin, state.entered, state.fitted):
             more.append("Ignored origin in the link: it must give the same table Y as a, b and t.")
             state = replace(state, origin=None)
-        if len({*state.pins}) < len(state.pins):
+        firsts = {state.pins.index(pin): pin for pin in state.pinned.values()}
+        if len(firsts) < len(state.pinned):
             more.append("Ignored a pin that the link gives twice.")
-            state = replace(state, pins=tuple(dict.fromkeys(state.pins)))
+        state = state._with_pins(firsts)
         if len(state.fitted) == len(state.a):
             state = replace(state, links=None)
         return state, problems + more
@@ -134,7 +157,7 @@ class State(TruthState):
         pinned = [
             f"    ex.evidence({_model_code(pin.truth)}, links={list(pin.links)}, "
             f"class_prior={pin.prior}),"
-            for pin in self.pins
+            for pin in self.pinned.values()
         ]
         comparison = [
             "pinned = [",
@@ -142,7 +165,21 @@ class State(TruthState):
             "]",
             "print(*(pin.excess for pin in pinned), sep='\\n')",
         ]
+        source = "origin" if is_moved else "truth"
         options = f"view={self.view!r}, size={self.size}" + ", pinned=pinned" * bool(pinned)
+        paths = [
+            f"seeds = {self.seeds}",
+            f"paths = [ex.sampled_evidence({source}, sizes, {model}, seed=k) for k in seeds]",
+            "print(*(path.excess for path in paths), sep='\\n')",
+        ]
+        charts = [
+            f"e = ex.evidence({source}, sizes, {model})",
+            "print(e.excess, e.standard_error, e.effective_penalty, sep='\\n')",
+            *(comparison if pinned else []),
+            *(paths if self.samples else []),
+            *self._left_chart_code(model),
+            f"ex.plot(e, {options}{', samples=paths' * self.samples}).show()",
+        ]
         return "\n".join(
             [
                 "import explorer as ex\n",
@@ -150,13 +187,26 @@ class State(TruthState):
                 *([origin] if is_moved else []),
                 *(formula if self.penalty else []),
                 self.sizes_code(),
-                f"e = ex.evidence({'origin' if is_moved else 'truth'}, sizes, {model})",
-                "print(e.excess, e.standard_error, e.effective_penalty, sep='\\n')",
-                *(comparison if pinned else []),
-                *self._left_chart_code(model),
-                f"ex.plot(e, {options}).show()",
+                *(self._estimators_code(source, model) if self.tab == "estimators" else charts),
             ]
         )
+
+    def _estimators_code(self, source: str, model: str) -> list[str]:
+        call = f"ex.estimators({source}, sizes, {model}"
+        samples = [
+            "samples = [",
+            f"    {call}, seed=k, tolerance={curve.TOLERANCE}, sampled=True)",
+            f"    for k in {self.seeds}",
+            "]",
+        ]
+        options = f"size={self.size}" + ", samples=samples" * self.samples
+        return [
+            f"sizes = [size for size in sizes if size >= {estimators.LEAST_SIZE}]",
+            f"e = {call}, tolerance={self.tempered_tolerance})",
+            "print(e.free_energy, e.wbic, e.estimate, e.effective_penalty, sep='\\n')",
+            *(samples if self.samples else []),
+            *(f"ex.plot(e, view={view!r}, {options}).show()" for view in ("wbic", "estimate")),
+        ]
 
     def _left_chart_code(self, model: str) -> list[str]:
         if self.tab == "map":

@@ -2,23 +2,27 @@
 
 import math
 
+import numpy as np
+
 from explorer.figures.diagrams import network
 from explorer.figures.glossary import explained
 from explorer.figures.notation import (
     SCORE_NAMES,
     counted,
     estimate,
+    estimate_range,
     lowered,
     magnitude,
     ratio,
     signed,
 )
 from explorer.figures.palette import FIRST, SECOND
-from explorer.figures.tables import tag
+from explorer.figures.tables import tag, unbroken
 from explorer.integral.bayes_factor import BayesFactor
 from explorer.naive_bayes.penalty import Penalty
 from explorer.naive_bayes.selection import Contest, choice
 from explorer.naive_bayes.theorems import dimension
+from explorer.samples.contest import SampledFactors, chance_of_disagreeing, fit_spread
 from explorer.ui.links import write_number
 from explorer.ui.pages.selection.state import PRESETS, State
 
@@ -28,6 +32,7 @@ _SCORES = {
     "refined": f"[[constant|{SCORE_NAMES['refined']}]]",
 }
 _MODELS = {1: "M1", -1: "M2", 0: "neither"}  # by `choice`
+_CLEAR_NOISE = 5  # from this spread of the fits on, the O(1) wander of the rest hardly counts
 
 
 def question() -> str:
@@ -82,7 +87,7 @@ def _fits(state: State) -> str:
         value = contest.truth.parameters[state.tie]
         return (
             f"The fits [[tie]] at {name} = {write_number(value)}, which is solved for, so the "
-            "[[penalty|penalties]] decide."
+            f"[[penalty|penalties]] decide{' for counts <i>N·Y</i>' * state.samples}."
         )
     gap = contest.fit_gap
     better = f"M{1 if gap > 0 else 2} fits better by {magnitude(abs(gap))} per observation"
@@ -134,6 +139,55 @@ def odds(factor: BayesFactor, size: float) -> str:
         f"The ln [[Bayes factor]] is {value} {tag('estimated')}. With equal prior odds, M1 has "
         f"probability {_percent(share)} and M2 {_percent(1 - share)}{doubt}." + later * bool(turns)
     )
+
+
+def sampled_verdict(samples: SampledFactors, size: float) -> str:
+    """On how many samples the integral prefers each model, and each score the other one."""
+    place = int(abs(samples.sizes - size).argmin())
+    preferences, total = samples.preferences[:, place], len(samples.pairs)
+    first, second = (int((preferences == side).sum()) for side in (1, -1))
+    wrong = [
+        f"{_SCORES[style]} {'is wrong ' * (style == 'bic')}on {int(own[:, place].sum()) or 'none'}"
+        for style, own in samples.wrong.items()
+    ]
+    return explained(
+        f"<b>At <i>N</i> = {magnitude(samples.sizes[place])} the marginal likelihood prefers M1 on "
+        f"{first} of [[sample|{counted(total, 'sample')}]], and M2 on {second or 'none'}.</b> "
+        f"{', and '.join(wrong)}."
+    )
+
+
+def chance(factor: BayesFactor, samples: SampledFactors, size: float) -> str:
+    """What a sample's noise leaves of the story for counts N·Y."""
+    contest, place = factor.contest, int(abs(samples.sizes - size).argmin())
+    size, spread = float(samples.sizes[place]), fit_spread(contest)
+    errors = samples.errors[:, place]
+    misses = estimate_range((samples.scores["bic"] - samples.log_factors)[:, place], errors)
+    bic = f"BIC’s ln [[Bayes factor]] is off by {unbroken(misses)} {tag('estimated')}"
+    if not spread:
+        return explained(
+            "Both models catch the same dependence, so [[chance]] moves their fits together, and "
+            f"<b>the penalties still decide</b>. {bic}."
+        )
+    noise = spread * math.sqrt(size)
+    text = (
+        f"[[chance|Chance]] moves the two fits apart by about {magnitude(spread, 2)} √<i>N</i> = "
+        f"{magnitude(noise, 2)} {tag('asymptotic')}"
+    )
+    if contest.fit_gap:
+        clear = magnitude((2 * spread / contest.fit_gap) ** 2, 1)
+        text += f". <b>The better fit outgrows twice that from <i>N</i> ≈ {clear}.</b> {bic}"
+    else:
+        text += f", so <b>in the end a coin toss picks the model, and no penalty</b>. {bic}"
+    if noise < _CLEAR_NOISE:
+        return explained(f"{text}.")
+    at = np.clip([size], *factor.sizes[[0, -1]])
+    share = chance_of_disagreeing(factor.at(at)[0], factor.scores(at)["bic"][0], noise)
+    return explained(f"{text}, which changes the choice on {_about(share)} of all samples.")
+
+
+def _about(share: float) -> str:
+    return "under 0.1%" if share < 0.001 else f"about {magnitude(100 * share, 1 + (share > 0.1))}%"
 
 
 def _percent(share: float) -> str:

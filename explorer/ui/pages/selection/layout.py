@@ -9,16 +9,27 @@ from explorer.figures.selection import bayes_factor_chart, score_map_chart
 from explorer.integral.bayes_factor import BayesFactor
 from explorer.naive_bayes.model import NaiveBayes
 from explorer.naive_bayes.score_map import score_map
-from explorer.ui.pages.selection.explanation import models_html, odds, question, tie_text, verdict
+from explorer.samples.contest import SampledFactors
+from explorer.ui.pages.selection.explanation import (
+    chance,
+    models_html,
+    odds,
+    question,
+    sampled_verdict,
+    tie_text,
+    verdict,
+)
 from explorer.ui.pages.selection.state import PRESETS, TABS, State
 from explorer.ui.runtime.session import Store, compute
 from explorer.ui.widgets.bridge import chart, markup
 from explorer.ui.widgets.controls import bound, size_slider, switch
 from explorer.ui.widgets.curves import constant_of, curves
 from explorer.ui.widgets.phone import on_phone
+from explorer.ui.widgets.samples import sample_caption, sample_switch, sampled_paths
 from explorer.ui.widgets.truth import link_toggled, toggled, truth_controls
 
 _HEIGHT = 375
+_SAMPLES = "Thin lines are [[sample|samples]] from the truth. The others are for counts <i>N·Y</i>."
 
 
 def render(store: Store[State]) -> None:
@@ -44,14 +55,32 @@ def render(store: Store[State]) -> None:
         penalties = enumerate(state.contest.penalties or ())
         constants = tuple(constant_of(own, f"constant-{i}").value for i, own in penalties)
         factor = BayesFactor(state.contest, both[0], both[1], constants) if both else None
+        samples = None
         if state.tab == "factor":
-            drawn = bayes_factor_chart(factor, state.size, draft) if factor else None
+            pairs = sampled_paths(state, state.contest.truth, [state.m1, state.m2], draft)
+            samples = SampledFactors(state.contest, pairs) if state.samples else None
             with picture:
-                chart("factor", drawn, _HEIGHT)
+                _factor(store, factor, samples, draft)
+        text, more = "Computing the marginal likelihoods…", ""
+        if factor and samples and samples.pairs:
+            text, more = sampled_verdict(samples, state.size), chance(factor, samples, state.size)
+        elif factor:
+            text, more = verdict(factor, state.size), odds(factor, state.size)
         with on_phone("verdict"):
-            text = verdict(factor, state.size) if factor else "Computing the marginal likelihoods…"
             markup("verdict", f'<p class="nb-notice">{text}</p>')
-        markup("odds", f'<p class="nb-answer">{odds(factor, state.size) if factor else ""}</p>')
+        markup("odds", f'<p class="nb-answer">{more}</p>')
+
+
+def _factor(
+    store: Store[State], factor: BayesFactor | None, samples: SampledFactors | None, draft: bool
+) -> None:
+    def press(name: str, _: object) -> None:
+        store.set(store.state.pressed(name))
+
+    state = store.state
+    drawn = bayes_factor_chart(factor, state.size, draft, samples) if factor else None
+    caption = sample_caption(_SAMPLES, len(samples.pairs)) if samples else ""
+    chart("factor", drawn, _HEIGHT, press, sample_switch(state), caption, False)
 
 
 def _inputs(store: Store[State]) -> None:
@@ -59,7 +88,8 @@ def _inputs(store: Store[State]) -> None:
 
     def open_preset(name: str | None) -> None:
         if name is not None:
-            store.set(replace(PRESETS[name], size=store.state.size, tab=store.state.tab))
+            kept = {own: getattr(store.state, own) for own in ("size", "tab", "samples", "seed")}
+            store.set(replace(PRESETS[name], **kept))
 
     current = next((name for name, preset in PRESETS.items() if _same_story(preset, state)), None)
     bound(

@@ -7,7 +7,8 @@ from typing import Self
 from explorer.naive_bayes.model import MAX_FEATURES, NaiveBayes
 from explorer.naive_bayes.selection import Contest
 from explorer.ui.links import number, one_of, setting
-from explorer.ui.widgets.truth import LINKS, MEANS, TruthState, truth_code
+from explorer.ui.widgets.samples import SampledState
+from explorer.ui.widgets.truth import LINKS, MEANS, truth_code
 
 TABS = {"factor": "Bayes factor", "map": "Map"}
 
@@ -15,7 +16,7 @@ _NAMES = list(NaiveBayes([0] * MAX_FEATURES, [0] * MAX_FEATURES, 0).parameters)
 
 
 @dataclass(frozen=True)
-class State(TruthState):
+class State(SampledState):
     """The parameter named by `tie` is solved for; its own value only picks the nearest solution."""
 
     a: tuple[float, ...] = setting((0.75, 0.2, 0.12, 0.17, 0.2, 0.6), MEANS)
@@ -82,6 +83,15 @@ class State(TruthState):
         formulas = ["for links in models:", "    p = ex.penalty(truth, links)"]
         formulas.append("    print(p.case, p.dimension, p.coefficient, p.multiplicity, p.constant)")
         shown = f"factor, size={self.size}"
+        if self.samples:
+            lines += [
+                "samples = [",
+                "    [ex.sampled_evidence(truth, sizes, links, seed) for links in models]",
+                f"    for seed in {self.seeds}",
+                "]",
+                "print(*(first.excess - second.excess for first, second in samples), sep='\\n')",
+            ]
+            shown += ", samples=samples"
         if self.tab == "map":
             shown = f"ex.map_scores(truth, *models, {self.x!r}, {self.y!r}, {self.size})"
         lines += formulas if self.contest.penalties else []
