@@ -85,7 +85,7 @@ class Chart:
             "title": heading,
             "margin": {"l": 8, "r": 14, "t": 30, "b": 8},
             "legend": {"orientation": "h", "x": 0, "xref": "container", "y": 0, "yref": "container"}
-            | {"yanchor": "bottom", "xanchor": "left"},
+            | {"yanchor": "bottom", "xanchor": "left", "tracegroupgap": 0},
             "dragmode": "turntable" if "scene" in self.layout else False,
         }
         return {"data": self.traces, "layout": frame | self.layout}

@@ -27,8 +27,8 @@ from explorer.samples.contest import SampledFactors, fit_spread
 _LINEAR_LIMIT = 16.0
 _LIMITS = (1e3, 1e6, 1e12)  # of a symmetric log scale
 # A lane holds a label above its strip. Their heights are shares of the plot.
-_LANE, _STRIP, _LANES = 0.105, 0.03, 3
-_DEPTH = 2.0  # the axis reaches this many times further down than up, to make room for the lanes
+_LANE, _STRIP = 0.12, 0.027
+_CLEARANCE = 0.02  # between the lanes and the lowest tick
 
 # For each score, where it is wrong: from, to, and on what share of the samples.
 _Spans = dict[str, list[tuple[float, float, float]]]
@@ -64,8 +64,10 @@ def bayes_factor_chart(
         spans = {style: [] for style in scores} | _sample_spans(samples)
         words = "wrong on samples where shaded", "wrong on no sample"
     shapes, notes = _lanes(spans, *words)
+    lanes = len(spans) * _LANE + _CLEARANCE
+    depth = (1 + lanes) / (1 - lanes)  # the axis reaches so many times further down than up
     notes += [_note("↑ M1 preferred", 1, FIRST)]
-    notes += [_note("↓ M2 preferred", 1.03 * _LANES * _LANE, SECOND) | {"yanchor": "bottom"}]
+    notes += [_note("↓ M2 preferred", lanes, SECOND) | {"yanchor": "bottom"}]
 
     drawn = chart_against_size(
         "bayes-factor",
@@ -74,7 +76,7 @@ def bayes_factor_chart(
         sizes,
         curves,
         "ln(I₁/I₂)" + ", symmetric log" * large,
-        (-(limit**_DEPTH if large else _DEPTH * limit), limit),
+        (-(limit**depth if large else depth * limit), limit),
         chosen,
         large,
         shapes,
@@ -118,7 +120,7 @@ def _lanes(spans: _Spans, if_any: str, if_none: str) -> tuple[list[Trace], list[
     """The strips, and the label above each."""
     shapes, notes = [], []
     for lane, (style, own) in enumerate(spans.items()):
-        bottom, colour = (_LANES - 1 - lane) * _LANE, LINES[style]["color"]
+        bottom, colour = (len(spans) - 1 - lane) * _LANE, LINES[style]["color"]
         strip = {"type": "rect", "yref": "paper", "y0": bottom, "y1": bottom + _STRIP}
         strip["line"] = {"width": 0}
         whole = {"xref": "paper", "x0": 0, "x1": 1, "fillcolor": translucent(GREY, 0.15)}

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from explorer.arguments import checked_links, checked_list
+from explorer.arguments import checked_list
+from explorer.data.table import checked_count
 from explorer.figures.chart import Chart
 from explorer.figures.explore.draws import draws_chart
 from explorer.figures.explore.estimators import coefficient_chart, free_energy_chart
@@ -43,5 +44,5 @@ def _(
 
 @chart_of.register
 def _(found: Posterior, feature: int | None = None) -> Chart:
-    chosen = None if feature is None else checked_links([feature], found.a.shape[1])[0]
+    chosen = None if feature is None else checked_count(feature, "feature", 0, found.a.shape[1] - 1)
     return draws_chart(found, chosen)

@@ -27,7 +27,7 @@ def fit_spread(contest: Contest) -> float:
     first, second = (
         nearest_table(contest.truth, links)[occupied] for links in (contest.first, contest.second)
     )
-    ratios = np.log(first / second)
+    ratios = np.log(np.maximum(first, NEGLIGIBLE) / np.maximum(second, NEGLIGIBLE))
     return float(np.sqrt(table[occupied] @ (ratios - table[occupied] @ ratios) ** 2))
 
 

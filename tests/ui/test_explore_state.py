@@ -72,7 +72,16 @@ def test_pinning_toggles_and_stops_at_the_limit():
     for t in (0.1, 0.2, 0.3, 0.4, 0.5, 0.2):
         state = replace(state, t=t)
         state = state.with_pin_toggled(state.current)
-    assert [pin.truth.t for pin in state.pins] == [0.1, 0.3, 0.4]
+    assert {k: pin.truth.t for k, pin in state.pinned.items()} == {0: 0.1, 2: 0.3, 3: 0.4}
+
+
+def test_a_pin_keeps_its_place_and_so_its_colour_and_a_new_one_fills_the_gap():
+    state, _ = opened("pins=0.1_0.2_0.5~0.3_0.2_0.5")
+    first, second = state.pins
+    state = state.with_pin_toggled(first)
+    assert opened("pins=-~0.3_0.2_0.5~-") == State.from_query(state.to_query()) == (state, [])
+    assert state.with_pin_toggled(state.current).pins == (state.current, second)
+    assert state.with_pin_toggled(second) == State()
 
 
 def test_a_pin_brings_back_its_settings_from_any_n():

@@ -10,6 +10,7 @@ import pytest
 import explorer as ex
 from explorer.coin.shapes import class_shares
 from explorer.figures.coin import VIEWS as COIN_VIEWS
+from explorer.samples.contest import fit_spread
 from explorer.ui.catalog import PAGES, page_module
 from explorer.ui.lesson.scenes import parts_of
 from explorer.ui.lesson.text import prose
@@ -152,3 +153,18 @@ def test_tests_ten_times_weaker_need_thousands_of_times_the_data():
     curves = [ex.evidence(path.at(left)) for left in (1, 0.1, 0.01)]
     edges = [curve.sizes[curve.effective_penalty > 3.3][0] for curve in curves]
     assert np.diff(np.log10(edges)) == pytest.approx([4, 4], abs=0.51)
+
+
+def test_real_samples_wander_but_pay_five_halves():
+    state = state_of("samples")
+    paths = [ex.sampled_evidence(state.truth, [1e6, 1e12], seed=k) for k in state.seeds]
+    slopes = [-np.diff(path.excess)[0] / np.log(1e6) for path in paths]
+    assert np.mean(slopes) == pytest.approx(2.5, abs=0.2) and "5/2" in right_answer("samples")
+    assert all((path.bic < path.excess).all() for path in paths)
+
+
+def test_chance_swamps_the_penalties_of_the_tie():
+    state = state_of("chance")
+    noise = fit_spread(state.contest) * np.sqrt(state.size)
+    assert f"here {round(noise, -1):.0f}." in STEPS["chance"].explanation
+    assert all(abs(score) < 10 for score in state.contest.scores(state.size).values())

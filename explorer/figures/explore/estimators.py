@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from explorer.arrays import Floats
 from explorer.figures.chart import IN_CAPTION, Chart, Trace
 from explorer.figures.curves import Curve, chart_against_size
 from explorer.figures.given import model_given
@@ -39,7 +40,7 @@ def free_energy_chart(
         "free-energy",
         "WBIC against the free energy" + " (draft)" * draft,
         alt,
-        exact.sizes,
+        _axis_sizes(exact),
         curves,
         "free energy above −ln L₀",
         (-0.1 * highest, 1.05 * highest),
@@ -62,7 +63,7 @@ def coefficient_chart(
     ]
     assert exact.effective_penalty is not None
     curves.append(
-        Curve("Effective penalty", "computed", exact.effective_penalty, exact.penalty_error)
+        Curve("Effective penalty", "computed", exact.effective_penalty, exact.penalty_error, sizes)
     )
     alt = (
         f"At N = {magnitude(sizes[-1])} the estimate of λ is "
@@ -70,13 +71,15 @@ def coefficient_chart(
     )
     if not exact.truth.empty_cell():
         true = penalty(exact.truth, exact.links, exact.class_prior).coefficient
-        curves.append(Curve(f"λ = {ratio(true)}", "adjusted", np.full_like(sizes, float(true))))
+        curves.append(
+            Curve(f"λ = {ratio(true)}", "adjusted", np.full_like(sizes, float(true)), None, sizes)
+        )
         alt += f" The exact λ is {ratio(true)}."
     drawn = chart_against_size(
         "estimate-of-lambda",
         "The tempered estimate of λ" + " (draft)" * draft,
         alt,
-        sizes,
+        _axis_sizes(exact),
         curves,
         "fall per unit of ln N",
         (0.0, 0.6 * d + 0.5),
@@ -105,6 +108,11 @@ def _arrow(exact: Estimators, place: int) -> Trace:
         "marker": marker | {"line": {"width": 0}},
         "hoverinfo": "skip",
     }
+
+
+def _axis_sizes(exact: Estimators) -> Floats:
+    """From the power of ten below the first size, for the ticks of the other charts."""
+    return np.append(10 ** np.floor(np.log10(exact.sizes[0])), exact.sizes)
 
 
 def _given(exact: Estimators) -> list[str]:

@@ -7,7 +7,7 @@ from explorer.figures.glossary import explained
 from explorer.figures.tables import note
 from explorer.samples.estimators import Estimators, estimators
 from explorer.samples.series import estimators_so_far
-from explorer.ui.pages.explore.explanation import estimators_sentence
+from explorer.ui.pages.explore.explanation import estimate_sentence, wbic_sentence
 from explorer.ui.pages.explore.state import State
 from explorer.ui.runtime.jobs import is_known
 from explorer.ui.runtime.session import Store, compute, session
@@ -15,7 +15,6 @@ from explorer.ui.widgets.bridge import chart, optional
 from explorer.ui.widgets.curves import DRAFT_LINKS, DRAFT_TOLERANCE
 from explorer.ui.widgets.samples import sample_caption, sample_switch
 
-_WBIC = "[[WBIC]] has the slope of the [[free energy]], but lacks its [[constant]]."
 _ESTIMATE = (
     "The [[tempered estimate|estimate]] is the blue curve, moved from [[β|β<i>N</i>]] to <i>N</i>."
 )
@@ -37,7 +36,8 @@ def estimators_view(
     caption = sample_caption(_SAMPLES, len(samples)) if state.samples else caption
     with left:
         drawn = free_energy_chart(exact, state.size, samples, draft) if exact else None
-        chart("wbic", drawn, height, caption=optional(note(explained(_WBIC))))
+        numbers = wbic_sentence(exact, state.size) if exact else ""
+        chart("wbic", drawn, height, caption=optional(note(numbers)))
     with right:
         drawn = coefficient_chart(exact, state.size, samples, draft) if exact else None
 
@@ -45,7 +45,7 @@ def estimators_view(
             store.set(store.state.pressed(name))
 
         chart("estimate", drawn, height, press, sample_switch(state), caption, False)
-    return estimators_sentence(state, exact, samples) if exact else None
+    return estimate_sentence(state, exact, samples) if exact else None
 
 
 def _exact(state: State) -> tuple[Estimators | None, bool]:

@@ -55,7 +55,7 @@ def sentence(state: State, computed: Evidence, paths: Sequence[SampledEvidence] 
     place, penalty = abs(computed.sizes - state.size).argmin(), state.penalty
     if paths:
         limit = f"<b>{_limit(penalty)}</b> " if penalty else ""
-        return explained(limit + _on_samples(paths, state.size))
+        return explained(limit + _on_samples(paths, state.size, state.view))
     at = _at(computed.sizes[place])
     value = _estimated(computed.effective_penalty[place], computed.penalty_error[place])
     if penalty is None:
@@ -72,35 +72,43 @@ def sentence(state: State, computed: Evidence, paths: Sequence[SampledEvidence] 
     )
 
 
-def estimators_sentence(state: State, exact: Estimators, samples: Sequence[Estimators]) -> str:
+def estimate_sentence(state: State, exact: Estimators, samples: Sequence[Estimators]) -> str:
     """What a perfect sampler would report at the chosen N, and what that number really is."""
     place = abs(exact.sizes - state.size).argmin()
     size, value = exact.sizes[place], _estimated(exact.estimate[place], exact.estimate_error[place])
-    true = f", where [[λ]] = {ratio(state.penalty.coefficient)}" if state.penalty else ""
-    text = f"<b>At {_at(size)} the [[tempered estimate]] is</b> {value}<b>{true}.</b> "
     smaller = unbroken(f"[[β]]<i>N</i> = {magnitude(exact.beta[place] * size)}")
-    text += f"That is the [[effective penalty]] at {smaller}."
+    text = (
+        f"At {_at(size)} the [[tempered estimate|estimate]] is {value}. "
+        f"<b>It measures the [[effective penalty]] at {smaller}</b>"
+    )
+    if state.penalty:
+        text += f", while {unbroken(f'[[λ]] = {ratio(state.penalty.coefficient)}')}"
     if samples:
         own = abs(samples[0].sizes - size).argmin()
-        values = [(sample.estimate[own], sample.estimate_error[own]) for sample in samples]
-        return explained(f"{text} On {_samples(len(samples))} it is {_range(values)}.")
-    wbic = estimate(exact.wbic[place], exact.wbic_error[place])
-    energy = estimate(exact.free_energy[place], exact.standard_error[place])
-    return explained(
-        f"{text} [[WBIC]] is {unbroken(wbic)}, and the [[free energy]] {unbroken(energy)}."
-    )
+        values = _range([(sample.estimate[own], sample.estimate_error[own]) for sample in samples])
+        text += f". On {_samples(len(samples))} it is {values}"
+    return explained(f"{text}.")
 
 
-def _on_samples(paths: Sequence[SampledEvidence], size: float) -> str:
-    place = abs(paths[0].sizes - size).argmin()
-    heights, misses = (
-        _range([(values[place], path.standard_error[place]) for path, values in zip(paths, own)])
-        for own in ([p.excess + p.misfit for p in paths], [p.excess - p.bic for p in paths])
-    )
-    return (
-        f"On {_samples(len(paths))} of {_at(paths[0].sizes[place])}, ln <i>I</i> − ln [[L₀]] is "
-        f"{heights}, and [[BIC]]’s error {misses} {tag('estimated')}"
-    )
+def wbic_sentence(exact: Estimators, size: float) -> str:
+    place = abs(exact.sizes - size).argmin()
+    at, wbic = _at(exact.sizes[place]), estimate(exact.wbic[place], exact.wbic_error[place])
+    energy = _estimated(exact.free_energy[place], exact.standard_error[place])
+    return explained(f"At {at}, [[WBIC]] is {unbroken(wbic)} and the [[free energy]] {energy}")
+
+
+def _on_samples(paths: Sequence[SampledEvidence], size: float, view: str) -> str:
+    """The range of what this view shows. That of ln I itself would say nothing."""
+    place, found = abs(paths[0].sizes - size).argmin(), []
+    for path in paths:
+        name, values, errors = {
+            "excess": ("ln <i>I</i> − ln [[L₀]]", path.excess + path.misfit, path.standard_error),
+            "slope": ("the [[effective penalty]]", path.effective_penalty, path.loss_error),
+        }.get(view, ("[[BIC]]’s error", path.excess - path.bic, path.standard_error))
+        found.append((values[place], errors[place]))
+    kind = tag("estimated" if all(path.converged[place] for path in paths) else "not converged")
+    where = f"On {_samples(len(paths))} of {_at(paths[0].sizes[place])}"
+    return f"{where}, {name} is {_range(found)} {kind}"
 
 
 def _limit(penalty: Penalty) -> str:

@@ -178,10 +178,10 @@ def chance(factor: BayesFactor, samples: SampledFactors, size: float) -> str:
         clear = magnitude((2 * spread / contest.fit_gap) ** 2, 1)
         text += f". <b>The better fit outgrows twice that from <i>N</i> ≈ {clear}.</b> {bic}"
     else:
-        text += f", so <b>in the end a coin toss picks the model, and no penalty</b>. {bic}"
+        text += f", so <b>in the end it picks the model, and the penalties do not</b>. {bic}"
     if noise < _CLEAR_NOISE:
         return explained(f"{text}.")
-    at = np.clip([size], *factor.sizes[[0, -1]])
+    at = np.array([size])
     share = chance_of_disagreeing(factor.at(at)[0], factor.scores(at)["bic"][0], noise)
     return explained(f"{text}, which changes the choice on {_about(share)} of all samples.")
 
