@@ -130,7 +130,7 @@ def _lanes(spans: _Spans, if_any: str, if_none: str) -> tuple[list[Trace], list[
             for x0, x1, share in own
         ]
         label = _note(f"{SCORE_NAMES[style]}: {if_any if own else if_none}", bottom + _STRIP)
-        place = {"yanchor": "bottom", "x": 1, "xanchor": "right", "borderpad": 0, "yshift": -2}
+        place = {"yanchor": "bottom", "x": 1, "xanchor": "right", "borderpad": 0}
         notes.append(label | place | {"font": {"size": 11.5}})
     return shapes, notes
 

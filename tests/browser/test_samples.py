@@ -8,7 +8,7 @@ def thin(app, key):
 
 
 def test_one_switch_serves_the_curve_and_the_estimators_and_the_link_keeps_the_seed(visit):
-    app = visit("?a=0.2,0.3&b=0.6,0.7").click(SWITCH)
+    app = visit("?links=none").click(SWITCH)  # a model whose paths take no time
     first = thin(app, "evidence")
     assert len(first) == 16 and "On 8 samples" in app.text()
     other = thin(app.click("New samples"), "evidence")
