@@ -9,7 +9,7 @@ from explorer.figures.glossary import glossary_html
 from explorer.paths import ASSETS
 from explorer.ui.address import query_of, store_of, sync_address
 from explorer.ui.catalog import FIRST_PAGE, LESSON_PAGES, PAGES, page_module
-from explorer.ui.lesson.asking import question_form
+from explorer.ui.lesson.asking import is_asking, question_button, question_form
 from explorer.ui.lesson.layout import is_staged, lesson_bar, stage
 from explorer.ui.lesson.navigation import close_lesson, start_lesson
 from explorer.ui.offline.offer import offer_lesson_file
@@ -50,8 +50,12 @@ def main() -> None:
             render()
     if menu.open:
         with menu:
-            if not question_form(page):
-                offer_lesson_file()
+            if is_asking():
+                question_form(page)
+            else:
+                with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                    question_button()
+                    offer_lesson_file()
                 export_menu(store.state)
     end_run()
     # The browser follows the header's link there. `st.switch_page` would leave a false Back stop.

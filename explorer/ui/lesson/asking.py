@@ -8,8 +8,9 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from explorer.figures.elements import Element
+from explorer.text import quoted
 from explorer.ui.address import store_of
-from explorer.ui.authoring.entries import LENGTHS, MAX_CHARTS, MAX_SLIDERS, Entry
+from explorer.ui.authoring.entries import LENGTHS, MAX_CHARTS, MAX_OPTIONS, MAX_SLIDERS, Entry
 from explorer.ui.authoring.lesson_file import step_toml
 from explorer.ui.authoring.question import question_text
 from explorer.ui.camera import CAMERA
@@ -19,6 +20,7 @@ from explorer.ui.widgets.bridge import notice, small_print
 from explorer.ui.widgets.controls import bound, button
 
 _TITLE = "A question"
+_DRAFT = "question-draft"
 
 
 @dataclass
@@ -27,35 +29,47 @@ class _Draft:
 
     is_open: bool = False
     is_made: bool = False
+    problem: str = ""  # why the last try gave no link
     question: str = ""
     options: str = ""
-    answer: str | None = None
+    answer: int | None = None
     explanation: str = ""
     charts: list[str] | None = None
     sliders: list[str] | None = None
 
 
-def question_form(page: str) -> bool:
-    """Its button, or the form. Returns whether that is open, and so fills the menu."""
-    draft: _Draft = st.session_state.setdefault("question-draft", _Draft())
-    if not draft.is_open:
-        button("Ask a question about this view", setattr, draft, "is_open", True, key="ask")
-        return False
+def _draft() -> _Draft:
+    draft: _Draft = st.session_state.setdefault(_DRAFT, _Draft())
+    return draft
+
+
+def is_asking() -> bool:
+    return _draft().is_open
+
+
+def question_button() -> None:
+    button("Ask a question about this view", setattr, _draft(), "is_open", True, key="ask")
+
+
+def question_form(page: str) -> None:
+    """The fields, or the link that they gave."""
+    draft = _draft()
     with st.container(gap="xsmall", key="question-form"):
         if getattr(store_of(page).state, "is_private", False):
             notice("A link does not hold your own data. Ask about an example or a sample.")
             button("Back", setattr, draft, "is_open", False, key="ask-back")
-            return True
-        entry, problem = _entry(page, draft), ""
-        try:
-            text = question_text(entry) if draft.is_made else ""
-        except ValueError as error:
-            text, problem = "", _in_the_forms_words(str(error), entry)
+            return
+        entry, text = _entry(page, draft), ""
+        if draft.is_made:
+            try:
+                text, draft.problem = question_text(entry), ""
+            except ValueError as error:
+                problem = str(error) if draft.question.strip() else "Write the question."
+                draft.is_made, draft.problem = False, problem[0].upper() + problem[1:]
         if text:
             _result(draft, entry, text)
         else:
-            _fields(draft, entry, problem)
-    return True
+            _fields(draft, entry)
 
 
 def _drawn() -> dict[str, Element]:
@@ -77,32 +91,26 @@ def _entry(page: str, draft: _Draft) -> Entry:
         "title": _TITLE,
         "question": draft.question,
         "options": options,
-        "answer": options.index(draft.answer) + 1 if draft.answer in options else 0,
+        "answer": draft.answer,
         "explanation": draft.explanation,
         "before": {"link": urlencode(query, safe=","), "charts": chosen, "sliders": sliders},
         "after": {"charts": charts},
     }
 
 
-def _in_the_forms_words(problem: str, entry: Entry) -> str:
-    if not entry["question"].strip():
-        return "Write the question."
-    return "Choose the right answer." if problem.startswith("answer ") else problem
-
-
-def _fields(draft: _Draft, entry: Entry, problem: str) -> None:
+def _fields(draft: _Draft, entry: Entry) -> None:
     def field(widget: Any, label: str, name: str, value: Any, **options: Any) -> None:
-        bound(widget, label, value, partial(_edit, draft, name), key=f"ask-{name}", **options)
+        bound(widget, label, value, partial(setattr, draft, name), key=f"ask-{name}", **options)
 
-    drawn, options = _drawn(), list(dict.fromkeys(entry["options"]))
+    drawn = _drawn()
     titles = {own["key"]: own.get("title", own["key"]) for own in charts_of(drawn)[:MAX_CHARTS]}
     sliders = {name: own.attribute("aria-label") for name, own in sliders_of(drawn).items()}
     field(st.text_input, "Question", "question", draft.question, max_chars=LENGTHS["question"])
     left, right = st.columns(2)
     with left:
         field(st.text_area, "Options, one on each line", "options", draft.options, height=120)
-        answer = draft.answer if draft.answer in options else None
-        field(st.selectbox, "The right answer", "answer", answer, options=options)
+        numbers = {"min_value": 1, "max_value": MAX_OPTIONS, "placeholder": "1 for the first line"}
+        field(st.number_input, "Answer", "answer", draft.answer, **numbers)
     with right:
         limits = {"max_chars": LENGTHS["explanation"], "height": 202}
         field(st.text_area, "Explanation", "explanation", draft.explanation, **limits)
@@ -118,23 +126,18 @@ def _fields(draft: _Draft, entry: Entry, problem: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         button("Make the link", setattr, draft, "is_made", True, key="ask-make", type="primary")
         button("Back", setattr, draft, "is_open", False, key="ask-back")
-        if problem:
-            notice(problem, "error")
-
-
-def _edit(draft: _Draft, name: str, value: Any) -> None:
-    """The form then stays until the button is pressed again."""
-    setattr(draft, name, value)
-    draft.is_made = False
+        if draft.problem:
+            notice(draft.problem, "error")
 
 
 def _result(draft: _Draft, entry: Entry, text: str) -> None:
     link = f"{st.context.url or ''}?ask={text}"
-    st.html("<p>This link opens your question. The answer shows after a prediction.</p>")
+    right = quoted(entry["options"][entry["answer"] - 1])
+    notice(f"This link opens your question. After a prediction it shows the answer, {right}.")
     st.code(link, language=None)
     with st.container(horizontal=True, gap="xsmall"):
         st.link_button("Try it", link, type="primary")
         button("Edit", setattr, draft, "is_made", False, key="ask-edit")
-        button("Done", st.session_state.pop, "question-draft", None, key="ask-done")
+        button("Done", st.session_state.pop, _DRAFT, None, key="ask-done")
     small_print("For homework without a server, put this step into your own lesson’s file:")
     st.code(step_toml(entry), language="toml", wrap_lines=True)

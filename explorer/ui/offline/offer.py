@@ -13,7 +13,7 @@ from explorer.ui.widgets.bridge import markup, notice
 from explorer.ui.widgets.controls import button
 
 _MAX_TRIES = 3  # after a worker's death. A refusal is final
-_TITLE = "<span>The whole lesson as one file, which needs no server</span>"
+_HELP = "One HTML file that needs no server. The first build takes a minute or two."
 
 
 class _Build(Job[Progress]):
@@ -32,25 +32,16 @@ def offer_lesson_file() -> None:
     job = _tries[-1] if _tries else None
     # In this order, a step that ends meanwhile still counts as news.
     done, steps, progress = (job.done, job.steps, job.value) if job else (False, 0, None)
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        markup("save-lesson", _TITLE)
-        if progress and (file := progress.file):
-            label = f"HTML, {len(file) / 1e6:.0f} MB"
-            st.download_button(
-                label,
-                lambda: file,
-                "lesson.html",
-                "text/html",
-                key="lesson-file",
-                on_click="ignore",
-            )
-        elif job and not done:
-            session().unfinished[id(session()), "lesson-file"] = job, steps
-            markup("lesson-progress", _bar(progress.done / progress.total if progress else 0))
-        elif _may_start():
-            button(
-                "Build it", start_build, key="lesson-build", help="It takes a few minutes, once."
-            )
+    if progress and (file := progress.file):
+        label = f"Download the lesson as one file, {len(file) / 1e6:.0f} MB"
+        st.download_button(
+            label, lambda: file, "lesson.html", "text/html", key="lesson-file", on_click="ignore"
+        )
+    elif job and not done:
+        session().unfinished[id(session()), "lesson-file"] = job, steps
+        markup("lesson-progress", _bar(progress.done / progress.total if progress else 0))
+    elif _may_start():
+        button("Build the lesson as one file", start_build, key="lesson-build", help=_HELP)
     if job and done and job.error:
         notice(job.error, "error")
 
@@ -69,4 +60,4 @@ def _may_start() -> bool:
 
 def _bar(share: float) -> str:
     bar = f'<progress value="{share:.3f}" aria-label="Building the lesson"></progress>'
-    return f'<div class="nb-progress">{bar}<span>{share:.0%}</span></div>'
+    return f'<div class="nb-progress"><span>Building the lesson</span>{bar}<span>{share:.0%}</span></div>'
