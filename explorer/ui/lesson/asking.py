@@ -14,6 +14,7 @@ from explorer.ui.authoring.entries import LENGTHS, MAX_CHARTS, MAX_OPTIONS, MAX_
 from explorer.ui.authoring.lesson_file import step_toml
 from explorer.ui.authoring.question import question_text
 from explorer.ui.camera import CAMERA
+from explorer.ui.catalog import FIRST_PAGE
 from explorer.ui.lesson.scenes import charts_of, sliders_of
 from explorer.ui.runtime.session import session
 from explorer.ui.widgets.bridge import notice, small_print
@@ -131,7 +132,8 @@ def _fields(draft: _Draft, entry: Entry) -> None:
 
 
 def _result(draft: _Draft, entry: Entry, text: str) -> None:
-    link = f"{st.context.url or ''}?ask={text}"
+    address = (st.context.url or "").rstrip("/") + "/" * (entry["page"] == FIRST_PAGE)
+    link = f"{address}?ask={text}"
     right = quoted(entry["options"][entry["answer"] - 1])
     notice(f"This link opens your question. After a prediction it shows the answer, {right}.")
     st.code(link, language=None)

@@ -60,4 +60,4 @@ def _may_start() -> bool:
 
 def _bar(share: float) -> str:
     bar = f'<progress value="{share:.3f}" aria-label="Building the lesson"></progress>'
-    return f'<div class="nb-progress"><span>Building the lesson</span>{bar}<span>{share:.0%}</span></div>'
+    return f'<div class="nb-progress">Building the lesson{bar}<span>{share:.0%}</span></div>'
