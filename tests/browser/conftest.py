@@ -1,6 +1,6 @@
 import pytest
 
-from tests.browser.driver import App, chromium, served
+from tests.browser.driver import LAPTOP, App, chromium, served
 
 
 @pytest.fixture(scope="session")
@@ -15,15 +15,34 @@ def browser():
         yield launched
 
 
-@pytest.fixture
-def visit(browser, url):
-    """Opens an address in a fresh tab. Options are Playwright's, such as `viewport`."""
-    tabs = []
+@pytest.fixture(scope="session")
+def spare_tabs():
+    """Blank tabs from earlier tests. A page loads in them with a third of the work."""
+    return []
 
-    def open_tab(address="", **options):
-        tabs.append(App(browser, url, **options))
-        return tabs[-1].open(address)
+
+@pytest.fixture
+def visit(browser, url, spare_tabs):
+    """Opens an address, unless it is None, in a tab that shares no state with any other.
+
+    Further options are Playwright's, such as `has_touch`. They get a new tab, as does `new=True`,
+    which is for a test that leaves init scripts or listeners behind.
+    """
+    borrowed, own = [], []
+
+    def open_tab(address="", viewport=LAPTOP, color_scheme="light", new=False, **options):
+        if new or options:
+            own.append(tab := App(browser, url, viewport, color_scheme=color_scheme, **options))
+        else:
+            borrowed.append(tab := spare_tabs.pop() if spare_tabs else App(browser, url))
+            tab.page.set_viewport_size(viewport)
+            tab.page.emulate_media(color_scheme=color_scheme)
+        return tab if address is None else tab.open(address)
 
     yield open_tab
-    for tab in tabs:
+    for tab in own:
         tab.page.context.close()
+    for tab in reversed(borrowed):
+        if not tab.page.is_closed():
+            tab.reset()
+            spare_tabs.append(tab)

@@ -89,6 +89,22 @@ class App:
         if request.url.startswith("http") and not request.url.startswith("http://127.0.0.1:"):
             self.faults.append(f"request to {request.url}")
 
+    def reset(self):
+        """Make it like a new tab, except that it keeps the scripts that it has compiled."""
+        page, context = self.page, self.page.context
+        context.set_offline(False)
+        context.clear_cookies()
+        page.unroute_all()
+        if page.url.startswith(self.url):
+            page.evaluate("localStorage.clear(), sessionStorage.clear()")
+        page.goto("about:blank")
+        session = context.new_cdp_session(page)
+        session.send("Page.resetNavigationHistory")
+        session.detach()
+        page.mouse.move(0, 0)
+        page.emulate_media(media="null")
+        self.faults.clear()
+
     def open(self, address=""):
         self.page.goto(self.url + address)
         return self.settle()

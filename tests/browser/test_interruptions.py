@@ -22,7 +22,7 @@ def playing(app):
 @pytest.mark.parametrize("page", STARTS)
 def test_after_any_haste_a_fresh_browser_shows_the_same_page(visit, page):
     app = visit(STARTS[page])
-    walk(app, visit(), random.Random(page), rounds=3)
+    walk(app, visit(None), random.Random(page), rounds=3)
     files = press_every_download(app) + press_every_download(app.open(STARTS[page]))
     assert files and all(files)
 
