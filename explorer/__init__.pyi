@@ -5,8 +5,13 @@ from .algebra.coefficient import rlct as rlct
 from .algebra.diagram import newton_diagram as newton_diagram
 from .algebra.integrands import FIGURES as FIGURES
 from .coin.evidence import Tosses as Tosses
+from .data.classes.bootstrap import bootstrap_test as bootstrap_test
+from .data.classes.checks import pair_residuals as pair_residuals
+from .data.classes.choice import choose_classes as choose_classes
+from .data.classes.intervals import profile_intervals as profile_intervals
 from .data.comparison import compare_classes as compare_classes
 from .data.evidence.estimate import data_evidence as data_evidence
+from .data.fitting.cases import class_probabilities as class_probabilities
 from .data.fitting.search import fit as fit
 from .data.ranking import rank_structures as rank_structures
 from .data.reading.tables import read_table as read_table

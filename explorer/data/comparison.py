@@ -10,10 +10,16 @@ import pandas as pd
 from explorer.data.evidence.estimate import data_evidence
 from explorer.data.fitting.search import fit
 from explorer.data.progress import finished
-from explorer.data.scores import ADJUSTED, SHARED_LINKS, aic, bic, singular_bic, singular_penalty
+from explorer.data.scores import (
+    ADJUSTED,
+    EVIDENCE,
+    SHARED_LINKS,
+    aic,
+    bic,
+    singular_bic,
+    singular_penalty,
+)
 from explorer.data.table import Table, checked_binary
-
-EVIDENCE = "Log evidence"
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from explorer.data.fitting.cases import CLASS_COLUMNS, class_probabilities
+from explorer.data.fitting.cases import class_columns, class_probabilities
 from explorer.data.fitting.search import Fit
 from explorer.data.reading.choices import Choices
 from explorer.data.reading.grid import Grid
@@ -30,29 +30,29 @@ def classified_file(grid: Grid, choices: Choices, table: Table, fit: Fit) -> byt
     """
     separator, mark = (";", ",") if grid.separator == ";" else (",", ".")
     cases = find_cases(grid, choices.header)
-    first = np.full(len(grid.lines), np.nan)
-    first[np.searchsorted(grid.lines, cases.lines)] = class_probabilities(table, fit)
+    by_line = np.full((len(grid.lines), fit.classes), np.nan)
+    by_line[np.searchsorted(grid.lines, cases.lines)] = class_probabilities(table, fit)
     header = int(np.searchsorted(grid.lines, cases.header[0])) if cases.header else None
     names = [*map(spreadsheet_cell, cases.names)]
 
     def rows() -> Iterator[Sequence[str]]:
         if header is None:
-            yield [*names, *CLASS_COLUMNS]
+            yield [*names, *class_columns(fit)]
         step = _CELLS_AT_ONCE // grid.cells.shape[1]
-        for start in range(0, len(first), step):
+        for start in range(0, len(by_line), step):
             part, columns = slice(start, start + step), []
             for column in grid.cells.T:
                 used, places = np.unique(column[part], return_inverse=True)
                 texts = [*map(spreadsheet_cell, grid.texts.take(used).to_pylist())]
                 columns.append(np.array(texts, dtype=object)[places])
-            for chances in (first[part], 1 - first[part]):
+            for chances in by_line[part].T:
                 used, places = np.unique(chances, return_inverse=True)
                 texts = ["" if p != p else f"{p:.12g}".replace(".", mark) for p in used.tolist()]
                 columns.append(np.array(texts, dtype=object)[places])
             cells = np.column_stack(columns)
             if header is not None and start <= header < start + step:
-                own = names if len(cases.header) == 1 else cells[header - start, :-2]
-                cells[header - start] = [*own, *CLASS_COLUMNS]
+                own = names if len(cases.header) == 1 else cells[header - start, : -fit.classes]
+                cells[header - start] = [*own, *class_columns(fit)]
             yield from cells.tolist()
 
     return csv_bytes(rows(), separator)

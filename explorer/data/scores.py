@@ -13,7 +13,7 @@ from explorer.naive_bayes.theorems import Singularity, dimension, theorem_case
 
 Structure = tuple[int, ...]
 
-ADJUSTED = "Singularity-adjusted"
+ADJUSTED, EVIDENCE = "Singularity-adjusted", "Log evidence"
 
 # The links that a truth of each kind shares with the model, at least.
 SHARED_LINKS: dict[Singularity, int] = {"regular": 3, "type 1": 2, "type 2": 0}
@@ -76,6 +76,23 @@ def singular_bic(
             relief = penalties[3] - penalties[np.minimum(linked[below], 3)]
             own += _log_positive_root(logsumexp(weights, 1), logsumexp(weights + relief, 1))
         scores[level] = own
+    return scores
+
+
+def singular_bic_of_classes(free: int, size: int, log_likelihoods: Floats) -> Floats:
+    """The same for 1, 2, … classes with `free` parameters each, all equally likely beforehand.
+
+    If j of K classes are real, λ is at most ½·min(j·free + K − 1, K·free + j − 1): the others lie
+    empty, or copy a real one. Drton & Plummer use this bound for λ, with a multiplicity of 1.
+    """
+    scores = np.zeros(len(log_likelihoods))
+    for k, value in enumerate(log_likelihoods, 1):
+        j = np.arange(1, k + 1)
+        penalties = np.minimum(j * free + k - 1, k * free + j - 1) / 2 * math.log(size)
+        scores[k - 1] = own = value - penalties[-1]
+        if k > 1:
+            weights, relief = scores[: k - 1] - own, penalties[-1] - penalties[:-1]
+            scores[k - 1] += _log_positive_root(logsumexp(weights), logsumexp(weights + relief))
     return scores
 
 

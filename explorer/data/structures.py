@@ -7,21 +7,21 @@ import numpy as np
 from scipy.special import xlogy
 
 from explorer.arrays import Floats
-from explorer.data.fitting.climbing import climb, inside
-from explorer.data.fitting.search import maxima, separate_log_likelihoods
-from explorer.data.fitting.starts import SMOOTHING, correlations, starting_points
+from explorer.data.fitting.climbing import race
+from explorer.data.fitting.peaks import highest_peaks
+from explorer.data.fitting.search import separate_log_likelihoods
+from explorer.data.fitting.starts import fresh_starts, smoothed_means
 from explorer.data.progress import StepsDone
 from explorer.data.scores import Structure, singular_bic, structure_log_priors
 from explorer.data.table import Table, distinct_rows
-from explorer.naive_bayes.likelihood.patterns import Likelihood
-from explorer.naive_bayes.likelihood.two_classes import feature_means, split
+from explorer.naive_bayes.likelihood.classes import Likelihood
 
 # These affect the answer: which structures are fitted, and how thoroughly.
 EXHAUSTIVE_UP_TO = 10
 _PAIRS = 200  # that a stepwise search tries
-_FRESH_STARTS = (
-    12  # beside the inherited ones. A pair, or a structure too wide to afford them, has 1.
-)
+_FRESH_STARTS = 14  # beside the inherited ones. A pair, or a very wide table's structure, has 2.
+_FINALISTS = 2
+_BLUR = 1e-3  # of the way to the means, which takes an inherited start off the border
 # These affect only the speed.
 _BATCH_NUMBERS = 2**14  # the patterns and the entries of the information, over a batch's structures
 _SPARSE, _FEW_PATTERNS = 4, 64  # a table is sparse with so many times more cells than its patterns
@@ -33,14 +33,14 @@ class StructureFits:
     def __init__(self, table: Table) -> None:
         self.table, self.likelihood = table, Likelihood(table.patterns, table.counts)
         self.alone = separate_log_likelihoods(table)
-        self.means = feature_means(self.likelihood, SMOOTHING)
+        self.means = smoothed_means(self.likelihood)[..., 0] * np.ones(2)
         self.everything = tuple(range(table.n))
         # Parameters cover all n features. A gain is the log-likelihood above that of one class.
-        self.parameters: dict[Structure, Floats] = {(): np.r_[self.means, self.means, 0.5]}
+        self.parameters: dict[Structure, Floats] = {(): self.means}
         self.gains: dict[Structure, float] = {(): 0.0}
         if table.n > 1:
-            peaks, values = maxima(self.likelihood)
-            self._keep(self.everything, peaks[:, values.argmax()], values.max())
+            peaks = highest_peaks(self.likelihood)
+            self._keep(self.everything, peaks.points[..., 0], peaks.values[0])
 
     def scored(self) -> tuple[list[Structure], Floats, Floats, Floats]:
         """The structures, with their log-likelihoods, singular BICs and log priors."""
@@ -59,17 +59,19 @@ class StructureFits:
         for row, own, (_, merged) in zip(counts, np.split(places, ends[:-1]), marginals):
             row[own] = np.bincount(merged, self.table.counts)
         tables = Likelihood(patterns, counts.T)
-        fresh = _FRESH_STARTS if 2 < tables.n <= EXHAUSTIVE_UP_TO else 1
+        fresh = _FRESH_STARTS if 2 < tables.n <= EXHAUSTIVE_UP_TO else 2
         inherited = np.stack([self._inherited_starts(links) for links in batch], axis=-1)
-        starts = np.hstack([inherited, starting_points(tables, fresh)])
-        table_of = np.tile(np.arange(len(batch)), starts.shape[1])
-        peaks, values = climb(tables.of_tables(table_of), starts.reshape(len(starts), -1))
-        for place, links in enumerate(batch):
-            best = np.where(table_of == place, values, -np.inf).argmax()
-            self._keep(links, peaks[:, best], values[best])
+        starts = [
+            tables.normalised(inherited),
+            fresh_starts(tables, fresh, np.random.default_rng(0)),
+        ]
+        peaks, values = race(tables, np.concatenate(starts, axis=2), _FINALISTS)
+        for place, (links, best) in enumerate(zip(batch, values.argmax(axis=0))):
+            self._keep(links, peaks[:, :, best, place], values[best, place])
 
     def _places(self, links: Structure) -> list[int]:
-        return [*links, *(self.table.n + i for i in links), 2 * self.table.n]
+        """The rows of a point that belong to these links, and that of the shares."""
+        return [*(2 * i + value for i in links for value in (0, 1)), 2 * self.table.n]
 
     def _inherited_starts(self, links: Structure) -> Floats:
         """The best fits with one link less and one more, so that likelihoods grow with links."""
@@ -80,7 +82,8 @@ class StructureFits:
             for near in (fewer, more)
         ]
         sources = [self.parameters[near or self.everything] for near in best]
-        return np.transpose(sources)[self._places(links)]
+        blurred = [own + _BLUR * (self.means - own) for own in sources]
+        return np.stack(blurred, axis=2)[self._places(links)]
 
     def _keep(self, links: Structure, parameters: Floats, value: float) -> None:
         gain = max(float(value - self.alone[list(links)].sum()), 0.0)
@@ -132,14 +135,17 @@ def _search_stepwise(fits: StructureFits) -> Iterable[StepsDone]:
 
 def _by_strength(fits: StructureFits) -> list[int]:
     """The features, by how much the full fit's classes tell about them."""
-    strengths = -fits.alone
-    for totals in fits.likelihood.class_totals(inside(fits.parameters[fits.everything])[:, None]):
-        ones, zeros, _ = split(totals[:, 0])
-        strengths += xlogy(ones, ones) + xlogy(zeros, zeros) - xlogy(ones + zeros, ones + zeros)
+    totals = fits.likelihood.evaluate(fits.parameters[fits.everything][..., None])[1][:-1, :, 0]
+    answered = fits.likelihood.feature_sums(totals)
+    within = fits.likelihood.feature_sums(xlogy(totals, totals)) - xlogy(answered, answered)
+    strengths = within.sum(axis=1) - fits.alone
     return np.argsort(-strengths, kind="stable").tolist()
 
 
 def _strongest_pairs(fits: StructureFits) -> list[Structure]:
-    strengths = np.abs(correlations(fits.likelihood, fits.means))
+    """By their correlations, in which a missing answer counts as an average one."""
+    patterns, means = fits.table.patterns, fits.means[1::2, 0]
+    standard = (patterns >= 0) * (patterns - means) / np.sqrt(means * (1 - means))
+    strengths = np.abs((standard.T * fits.table.counts) @ standard)
     pairs = sorted(combinations(fits.everything, 2), key=lambda pair: -strengths[pair])
     return list(pairs[:_PAIRS])

@@ -24,12 +24,12 @@ def beta_integrals(ones: Floats, zeros: Floats) -> tuple[Floats, Floats]:
     formula for the three factorials make the best fit, so the excess needs only their remainders.
     """
     sizes = ones + zeros
-    of_ones, of_zeros, of_all = _stirling_remainder(np.array([ones, zeros, sizes])).swapaxes(0, 1)
+    of_ones, of_zeros, of_all = stirling_remainder(np.array([ones, zeros, sizes])).swapaxes(0, 1)
     remainder, growth = of_ones + of_zeros - of_all
     return (remainder - np.log1p(sizes)).sum(axis=0), (sizes / (sizes + 1) - growth).sum(axis=0)
 
 
-def _stirling_remainder(k: Floats) -> Floats:
+def stirling_remainder(k: Floats) -> Floats:
     """ln k! − k ln k + k, stacked with its derivative in ln k."""
     large = np.maximum(k, _LARGE)
     series = [np.log(2 * np.pi * large) / 2 + 1 / (12 * large), 1 / 2 - 1 / (12 * large)]

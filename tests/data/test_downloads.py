@@ -23,7 +23,9 @@ def classified(data, name="table.csv", **options):
     grid, table = open_grid(File(name, data)), read(data, name, **options)
     fit = ex.fit(table)
     content = classified_file(grid, Choices.of(**options), table, fit)
-    return rows_of(content, ";" if grid.separator == ";" else ","), class_probabilities(table, fit)
+    return rows_of(content, ";" if grid.separator == ";" else ","), class_probabilities(table, fit)[
+        :, 0
+    ]
 
 
 def test_the_download_is_the_whole_file_with_the_probabilities_appended():

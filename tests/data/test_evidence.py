@@ -7,8 +7,7 @@ import sympy
 from scipy.special import betaln, logsumexp
 
 import explorer as ex
-from explorer.data.evidence import coverage, scouting
-from explorer.data.evidence.coordinates import probit_changes, to_coordinates, to_parameters
+from explorer.data.evidence import bridging
 from explorer.data.examples import examples
 from tests.data.simulation import joints, log_likelihood, simulated
 from tests.reference import rows
@@ -17,7 +16,7 @@ TABLES = {example.name: example.table for example in examples()}
 
 
 def assert_agrees(result, expected, error=0.0):
-    assert (result.method, result.converged) == ("mixture", True)
+    assert (result.method, result.converged) == ("bridge", True)
     assert 0 < result.standard_error < 0.012
     assert abs(result.log_evidence - expected) < 4 * math.hypot(result.standard_error, error)
 
@@ -78,19 +77,10 @@ def test_published_tables_match_the_reference(row):
 )
 def test_sampling_agrees_with_the_exact_sum(table):
     exact = ex.data_evidence(table, method="exact").log_evidence
-    result = ex.data_evidence(table, tolerance=0.02, method="mixture")
-    assert result.method == "mixture"
+    result = ex.data_evidence(table, tolerance=0.02, method="bridge")
+    assert result.method == "bridge"
     assert 0 < result.standard_error < 0.03
     assert abs(result.log_evidence - exact) < 4 * result.standard_error
-
-
-def test_chains_restore_the_mass_that_a_low_ceiling_cuts_off(monkeypatch):
-    table = ex.Table.from_counts([6, 3, 4, 2, 3, 2, 4, 7])
-    exact = ex.data_evidence(table).log_evidence
-    monkeypatch.setattr(scouting, "_RUGGED_FROM", 1)
-    monkeypatch.setattr(scouting, "_RUGGED_VARIANCE", -1)
-    monkeypatch.setattr(coverage, "_CEILING", 1.3)
-    assert_agrees(ex.data_evidence(table, method="mixture"), exact)
 
 
 @pytest.mark.parametrize(
@@ -106,7 +96,7 @@ def test_large_tables_agree_with_the_blow_up(truth, size):
     table = ex.Table.from_counts(np.round(size * truth.table()))
     mixed = ex.data_evidence(table, tolerance=0.015)
     results = [ex.data_evidence(table, None, seed, 0.05, "blow-up", 16) for seed in range(10)]
-    assert mixed.method == "mixture"
+    assert mixed.method == "bridge"
     assert {(result.method, result.converged) for result in results} == {("blow-up", True)}
     runs = [result.log_evidence for result in results]
     error = math.hypot(mixed.standard_error, np.std(runs, ddof=1) / math.sqrt(10))
@@ -122,7 +112,7 @@ def test_the_blow_up_agrees_with_the_exact_sum_where_the_model_does_not_fit():
 
 @pytest.mark.parametrize("tolerance", [0.02, 0.05, 1])
 def test_the_table_chooses_the_method_and_the_tolerance_does_not(tolerance):
-    assert ex.data_evidence(TABLES["values"], tolerance=tolerance).method == "mixture"
+    assert ex.data_evidence(TABLES["values"], tolerance=tolerance).method == "bridge"
     assert ex.data_evidence(TABLES["values"], [], tolerance=tolerance).method == "exact"
 
 
@@ -144,21 +134,13 @@ def test_a_method_that_does_not_suit_is_refused_and_not_replaced(table, method, 
 
 @pytest.fixture
 def no_time(monkeypatch):
-    monkeypatch.setattr(scouting, "_WORK", 0)
+    monkeypatch.setattr(bridging, "_WORK", 0)
 
 
 def test_a_result_says_when_the_work_ran_out(no_time):
     result = ex.data_evidence(TABLES["cheating"], tolerance=0.002)
     assert (result.converged, result.kind) == (False, "not converged")
     assert result.standard_error > 0.002
-
-
-def test_chains_that_have_not_settled_keep_a_result_from_converging(no_time, monkeypatch):
-    assert ex.data_evidence(TABLES["cheating"], tolerance=0.1).converged
-    monkeypatch.setattr(scouting, "_RUGGED_FROM", 1)
-    monkeypatch.setattr(scouting, "_RUGGED_VARIANCE", -1)
-    monkeypatch.setattr(coverage, "_CEILING", 1.3)
-    assert not ex.data_evidence(TABLES["cheating"], tolerance=0.1).converged
 
 
 def test_sixteen_features_with_gaps_agree_with_chibs_identity():
@@ -186,17 +168,6 @@ def test_sixteen_features_with_gaps_agree_with_chibs_identity():
 def test_the_seed_fixes_the_estimate():
     first, again, other = (ex.data_evidence(TABLES["values"], seed=seed) for seed in (1, 1, 2))
     assert first.log_evidence == again.log_evidence != other.log_evidence
-
-
-@pytest.mark.parametrize("pivot", [None, 1])
-def test_coordinates_invert_and_have_the_stated_jacobian(pivot):
-    point, steps = np.array([[0.2, 0.7, 0.5, 0.4, 0.1, 0.9, 0.3]]).T, 1e-6 * np.eye(7)
-    coordinates, log_jacobian = to_coordinates(point, pivot)
-    assert to_parameters(coordinates, pivot) == pytest.approx(point)
-    slopes = to_coordinates(point + steps, pivot)[0] - to_coordinates(point - steps, pivot)[0]
-    assert log_jacobian[0] == pytest.approx(np.linalg.slogdet(slopes / 2e-6)[1], abs=1e-6)
-    if pivot is None:
-        assert probit_changes(point, np.eye(7)) == pytest.approx(slopes / 2e-6, abs=1e-6)
 
 
 @pytest.mark.parametrize("function", [ex.fit, ex.data_evidence])

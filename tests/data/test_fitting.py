@@ -62,16 +62,6 @@ def test_a_hundred_features_recover_their_truth():
     assert np.abs(np.r_[fit.a, fit.b, fit.t] - np.r_[a, b, 0.7]).max() < 0.12
 
 
-def test_restarts_find_a_peak_that_the_starts_miss_among_independent_features():
-    means = np.linspace(0.2, 0.7, 40)
-    table = simulated(means, means, 0.5, 500, seed=21)
-    fit = ex.fit(table)
-    assert fit.log_likelihood > ex.fit(table, starts=fit.starts).log_likelihood + 0.5
-    inner = np.clip([fit.a, fit.b], 1e-12, 1 - 1e-12)
-    assert fit.log_likelihood == pytest.approx(log_likelihood(table, *inner, fit.t), abs=1e-6)
-    assert "one start" in kinds(fit)
-
-
 def test_a_wide_table_is_checked_on_its_pairs_of_features():
     table = simulated([0.8] * 14, [0.3] * 14, 0.5, 2000, missing=0.2)
     fit, cells = fit_with_cells(table)
@@ -123,4 +113,4 @@ def test_class_probabilities_line_up_with_the_input_rows():
     fit = ex.fit(table)
     first, second = joints(ex.Table(table.features, cases, np.ones(1)), fit.a, fit.b, fit.t)
     expected = np.where(np.arange(len(cases)) == 5, np.nan, first / (first + second))
-    assert class_probabilities(table, fit) == pytest.approx(expected, nan_ok=True)
+    assert class_probabilities(table, fit)[:, 0] == pytest.approx(expected, nan_ok=True)

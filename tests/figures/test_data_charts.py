@@ -9,7 +9,7 @@ import pytest
 import explorer as ex
 from explorer.data import ranking as ranking_module
 from explorer.data.comparison import EVIDENCE, Score, scores_in_stages
-from explorer.data.evidence import scouting
+from explorer.data.evidence import bridging
 from explorer.data.fitting.cases import fit_with_cells
 from explorer.data.ranking import ranking_in_stages
 from explorer.data.repeated import SCORES, repeated_samples
@@ -59,7 +59,7 @@ def test_the_verdict_says_how_bic_errs(bic, integral, meaning):
 
 
 def test_an_integral_that_has_not_converged_is_marked_wherever_it_shows(monkeypatch):
-    monkeypatch.setattr(scouting, "_WORK", 0)
+    monkeypatch.setattr(bridging, "_WORK", 0)
     monkeypatch.setattr(ranking_module, "_TOLERANCE", 0.002)
     table = ex.Table.from_counts([90, 70, 60, 65, 80, 60, 70, 75])
     _, scores = scores_in_stages(table, 0)

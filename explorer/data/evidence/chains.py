@@ -1,86 +1,81 @@
-"""Markov chains that scout the posterior, so that a proposal can be shaped after it.
+"""Markov chains on the posterior of a table, which start from the prior and are cooled to it."""
 
-Gibbs sweeps over the cases' classes serve at a clear peak. Near a singularity they barely move, so
-Metropolis moves follow the ridges there. Those keep the means x = t·a + (1 − t)·b, and change t and
-d = a − b; the map from (a, b, t) to (x, d, t) has Jacobian 1.
-"""
+import math
 
 import numpy as np
 from numpy.random import Generator
-from scipy.special import expit, logit
+from scipy.special import softmax
 
 from explorer.arrays import Floats
-from explorer.naive_bayes.likelihood.patterns import Likelihood
-from explorer.naive_bayes.likelihood.two_classes import (
-    NEAREST,
-    allocation_shapes,
-    from_means,
-    to_means,
-)
+from explorer.data.evidence.ridges import along_ridge
+from explorer.data.fitting.peaks import Peaks
+from explorer.naive_bayes.likelihood.classes import Likelihood
 
-# These affect only the speed.
-SWEEP_COST = 5  # in evaluations of the likelihood
-_REACHES = (-1, 0.4)  # the range of log₁₀ of a move's standard deviation
-_SHAKEN = 3  # the mean number of differences that a shake moves
-_SHAKE, _SHAKE_DECADES = 0.3, 0.4  # its size as a share of the reach, and its mean fall below that
-
-RidgeStep = tuple[Floats, Floats, Floats]  # the new d and t, and the log Jacobian
+# These affect only how fast the chains settle and mix.
+_COOLING_SPREAD = 1.0  # the standard deviation of the log weights in one stage of cooling,
+_FASTEST_COOLING = 3.0  # which multiplies the power of the likelihood by at most this
+_FIRST_STEP, _ACCEPTANCE, _JITTER = 0.5, 0.75, (0.5, 1.3)
+_LEAPS, _LEAPS_PER_SPREAD, _COOLING_LEAPS = (5, 24), 2.0, 6
+_AT_PEAKS, _HEAT = 1 / 4, 4  # the share of chains that go to peaks, chosen at this temperature
+_RIDGES_FROM = 100  # cases. There is one more move along the ridges for each tenfold of them.
 
 
-def sweep(likelihood: Likelihood, states: Floats, rng: Generator) -> tuple[Floats, Floats]:
-    """Every move once. Returns the new states, and the Beta shapes that they were drawn from."""
-    states = _follow_ridges(likelihood, states, rng)
-    in_first = np.zeros_like(states)
-    for rows, columns, counts in likelihood.tiles(states):
-        chance = np.minimum(likelihood.memberships(states[:, columns], rows)[0], 1)
-        taken = (rng.random(chance.shape) < chance).astype(float)  # much faster than a binomial
-        several = counts[:, 0] > 1
-        taken[several] = rng.binomial(counts[several].astype(int), chance[several])
-        in_first[:, columns] += likelihood.design[rows].T @ taken
-    shapes = allocation_shapes(likelihood, in_first)
-    return draw_betas(shapes, rng), shapes
+class Chains:
+    """`points` are the chains' states, and `values` their log-likelihoods."""
 
+    def __init__(self, likelihood: Likelihood, count: int, rng: Generator) -> None:
+        self.likelihood, self.rng = likelihood, rng
+        self.points = likelihood.from_prior(count, rng)
+        self.values = likelihood.log_likelihoods(self.points)
+        self.leaps, self.sweeps, self.work = _COOLING_LEAPS, 0, 0
+        self._step, self._turn = _FIRST_STEP, 0
+        power = 0.0
+        while power < 1:  # sequential Monte Carlo, without its estimate of the evidence
+            rise = _COOLING_SPREAD / max(float(self.values.std()), _COOLING_SPREAD)
+            rise = min(rise, 1 - power, (_FASTEST_COOLING - 1) * power or 1)
+            levels = (np.arange(count) + rng.random()) / count
+            chosen = np.searchsorted(softmax(rise * self.values).cumsum()[:-1], levels)
+            self.points, self.values = self.points.take(chosen, 2), self.values[chosen]
+            power = 1 if rise == 1 - power else power + rise
+            self.sweep(tune=True, power=power)
 
-def draw_betas(shapes: Floats, rng: Generator) -> Floats:
-    return np.clip(rng.beta(*shapes), NEAREST, 1 - NEAREST)
+    def send_to(self, peaks: Peaks) -> None:
+        """Put some chains at peaks, since cooling can miss a narrow one that forms late."""
+        likelihood, rng, count = self.likelihood, self.rng, len(self.values)
+        chosen = rng.choice(len(peaks.values), count, p=softmax(peaks.values / _HEAT))
+        totals = likelihood.evaluate(peaks.points, with_values=False)[1]
+        near = likelihood.normalised(rng.standard_gamma(totals[..., chosen] + 1))
+        self._move(rng.random(count) < _AT_PEAKS, near, likelihood.log_likelihoods(near))
 
+    def _move(self, chosen: np.ndarray, points: Floats, values: Floats) -> None:
+        """The chains for which `chosen` is True go to these points."""
+        self.points = np.where(chosen, points, self.points)
+        self.values = np.where(chosen, values, self.values)
 
-def _follow_ridges(likelihood: Likelihood, states: Floats, rng: Generator) -> Floats:
-    """One Metropolis step of each kind, for every chain."""
-    states, values = states.copy(), likelihood.log_likelihoods(states)
-    for move in (_slide_share, _trade_loadings, _shake_differences, _slide_share):
-        x, d, t = to_means(states)
-        reach = 10 ** rng.uniform(*_REACHES, len(t)) * rng.standard_normal(len(t))
-        d, t, log_jacobian = move(d, t, reach, rng)
-        trial = from_means(x, d, t)
-        valid = np.flatnonzero(((trial > NEAREST) & (trial < 1 - NEAREST)).all(axis=0))
-        reached = likelihood.log_likelihoods(trial[:, valid])
-        taken = reached - values[valid] + log_jacobian[valid] > -rng.exponential(size=len(valid))
-        states[:, valid[taken]], values[valid[taken]] = trial[:, valid[taken]], reached[taken]
-    return states
+    def sweep(self, tune: bool = False, power: float = 1) -> None:
+        """A Hamiltonian trajectory and some moves along ridges, on the likelihood to this power."""
+        from explorer.integral.bridge.hamiltonian import trajectory  # numba loads slowly
 
-
-def _slide_share(d: Floats, t: Floats, reach: Floats, rng: Generator) -> RidgeStep:
-    """Change t, and keep either d or the covariances t(1 − t)·d_i·d_j."""
-    moved = np.clip(expit(logit(t) + reach), NEAREST, 1 - NEAREST)
-    ratio = moved * (1 - moved) / (t * (1 - t))
-    power = rng.choice([0, -0.5], len(t))
-    return d * ratio**power, moved, (1 + power * len(d)) * np.log(ratio)
-
-
-def _trade_loadings(d: Floats, t: Floats, reach: Floats, rng: Generator) -> RidgeStep:
-    """Scale one of the two largest differences up and the others down. Its covariances stay."""
-    largest, chains = np.abs(d).argsort(axis=0)[-2:], np.arange(len(t))
-    pivots = largest[rng.integers(len(largest), size=len(t)), chains]
-    exponents = np.where(np.arange(len(d))[:, None] == pivots, reach, -reach) / 2
-    moved = d * np.exp(exponents)
-    # The reverse move exists only while the pivot is still among the two largest.
-    rank = (np.abs(moved) > np.abs(moved[pivots, chains])).sum(axis=0)
-    return moved, t, np.where(rank < 2, exponents.sum(axis=0), -np.inf)
-
-
-def _shake_differences(d: Floats, t: Floats, reach: Floats, rng: Generator) -> RidgeStep:
-    """A random step in a few of the differences."""
-    shaken = rng.random(d.shape) < _SHAKEN / len(d)
-    scale = _SHAKE * reach * 10 ** -rng.exponential(_SHAKE_DECADES, len(t))
-    return d + shaken * scale * rng.standard_normal(d.shape), t, np.zeros_like(t)
+        likelihood, rng, count = self.likelihood, self.rng, len(self.values)
+        tempered = likelihood.to_power(power)
+        size, step = float(tempered.counts.sum()), self._step * rng.uniform(*_JITTER, count)
+        points, values, log_odds = trajectory(
+            tempered.evaluate, self.points, likelihood.edges, size, step, self.leaps, rng
+        )
+        accepted = log_odds > -rng.standard_exponential(count)
+        self._move(accepted, points, values / power)
+        ridge_moves = max(math.ceil(math.log10(size / _RIDGES_FROM)), 0)
+        for _ in range(ridge_moves):
+            self._turn += 1
+            points, log_odds = along_ridge(likelihood, self.points, self._turn, rng)
+            values = likelihood.log_likelihoods(points)
+            log_odds = log_odds + power * (values - self.values)
+            self._move(log_odds > -rng.standard_exponential(count), points, values)
+        self.sweeps += 1
+        self.work += (self.leaps + 1 + ridge_moves) * count * likelihood.cost
+        if tune:
+            self._step = min(self._step * math.exp(accepted.mean() - _ACCEPTANCE), 1)
+        if tune and power == 1:
+            # A trajectory should cross the spread of the shares, in the units of its steps.
+            spread = 2 * np.sqrt(size * np.sort(self.points[-1], axis=0)).std(axis=1).max()
+            self.leaps = int(np.clip(_LEAPS_PER_SPREAD * spread / self._step, *_LEAPS))

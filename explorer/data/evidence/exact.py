@@ -1,8 +1,8 @@
-"""The evidence of a small table as a finite sum (Lin, Sturmfels & Xu 2009).
+"""The evidence of two classes in a small table, as a finite sum (Lin, Sturmfels & Xu 2009).
 
 Expanding ∏ (t·A_x + (1 − t)·B_x)^count puts each case in a class. A term depends only on how many
-cases, ones and zeros class 1 received, and integrates to Beta functions. Every term is positive,
-so floating point loses nothing to cancellation.
+cases class 1 received in each cell, and integrates to Dirichlet's Beta functions. Every term is
+positive, so floating point loses nothing to cancellation.
 """
 
 import math
@@ -10,22 +10,21 @@ import math
 import numpy as np
 from scipy.special import gammaln, logsumexp
 
-from explorer.arrays import blocks
-from explorer.data.table import MISSING, Table
-from explorer.naive_bayes.likelihood.patterns import Likelihood
-from explorer.naive_bayes.likelihood.two_classes import allocation_log_masses
+from explorer.arrays import Floats, blocks
+from explorer.naive_bayes.likelihood.classes import Likelihood
 
 # This affects which tables get an exact answer.
 MAX_WORK = 4e6  # terms formed, times the parameters in each: about a tenth of a second
 
 
-def is_small(table: Table) -> bool:
+def is_small(likelihood: Likelihood) -> bool:
     """Whether the sum is affordable, by an upper bound on its terms."""
-    terms, work = 1.0, 0.0
-    extents = np.ones(2 * table.n + 1)
-    for step, count in zip(_steps(table), table.counts.tolist()):
-        extents += step * float(count)
-        work += terms * (count + 1) * (2 * table.n + 1)
+    terms, work, extents = 1.0, 0.0, np.ones(likelihood.cells + 1)
+    if len(likelihood.counts) > MAX_WORK**0.5:  # each pattern adds at least one term
+        return False
+    for step, count in zip(_steps(likelihood), likelihood.counts.tolist()):
+        extents += step * count
+        work += terms * (count + 1) * len(extents)
         if work > MAX_WORK:
             return False
         terms *= count + 1
@@ -34,19 +33,19 @@ def is_small(table: Table) -> bool:
     return True
 
 
-def exact_log_evidence(table: Table) -> float:
+def exact_log_evidence(likelihood: Likelihood) -> float:
     """ln I with every feature linked, under uniform priors.
 
     The patterns are dealt to the classes one at a time. A term holds class 1's totals and the log
     of the number of ways to reach them. Terms with the same counters, packed into a key, merge.
     """
-    likelihood = Likelihood(table.patterns, table.counts)
-    design, steps = likelihood.design, _steps(table)
-    extents = table.counts @ steps + 1
+    design, steps = likelihood.indicators(), _steps(likelihood)
+    counts = likelihood.counts.astype(np.int64)
+    extents = counts @ steps + 1
     merging = _can_merge(extents)
     place_values = np.cumprod([1, *extents[:-1]]) if merging else np.zeros_like(extents)
     totals, keys, log_ways = np.zeros((1, design.shape[1])), np.zeros(1, np.int64), np.zeros(1)
-    for row, step, count in zip(design, steps, table.counts):
+    for row, step, count in zip(design, steps, counts):
         taken = np.arange(count + 1)
         log_binomials = gammaln(count + 1) - gammaln(taken + 1) - gammaln(count - taken + 1)
         log_ways = np.add.outer(log_ways, log_binomials).ravel()
@@ -59,15 +58,30 @@ def exact_log_evidence(table: Table) -> float:
         keys = keys[kept]
         totals = totals[kept // (count + 1)] + np.outer(kept % (count + 1), row)
     for part in blocks(len(totals), design.shape[1]):
-        log_ways[part] += allocation_log_masses(likelihood, totals[part].T)
+        log_ways[part] += _log_masses(likelihood, totals[part].T, (counts @ design)[:, None])
     return float(logsumexp(log_ways))
 
 
-def _steps(table: Table) -> np.ndarray:
-    """What a case adds to the smallest counters that fix a term: rarer answers, gaps and cases."""
-    rarer = (table.answers(1) < table.answers(0)).astype(np.int8)
-    cases = np.ones((len(table.patterns), 1), dtype=bool)
-    return np.hstack([table.patterns == rarer, table.patterns == MISSING, cases]).view(np.int8)
+def _log_masses(likelihood: Likelihood, first: Floats, overall: Floats) -> Floats:
+    """ln ∫ P(data, classes | ω) dω, for each column of class 1's totals."""
+    values, found = likelihood.values[:, None], -gammaln(overall[-1] + 2)
+    for totals in (first, overall - first):
+        answered = likelihood.feature_sums(totals[:-1])
+        found = found + gammaln(totals + 1).sum(axis=0)
+        found += (gammaln(values) - gammaln(answered + values)).sum(axis=0)
+    return found
+
+
+def _steps(likelihood: Likelihood) -> np.ndarray:
+    """What a case adds to the smallest counters that fix a term.
+
+    They count the cases in each cell, but a feature's gaps take the place of its commonest value.
+    """
+    steps = likelihood.indicators().astype(np.int8)
+    overall = likelihood.counts @ steps
+    for first, last, answers in zip(likelihood.edges, likelihood.edges[1:], likelihood.patterns.T):
+        steps[:, first + overall[first:last].argmax()] = answers < 0
+    return steps
 
 
 def _can_merge(extents: np.ndarray) -> bool:

@@ -19,6 +19,20 @@ def joined(a: Floats, b: Floats, t: Floats) -> Floats:
     return np.concatenate([a, b, t[None]])
 
 
+def as_classes(parameters: Floats) -> Floats:
+    """From (2n + 1, …) parameters (a, b, t) to the likelihood's (2n + 1, 2, …) points."""
+    a, b, t = split(parameters)
+    points = np.empty((len(parameters), 2, *parameters.shape[1:]))
+    points[1::2, 0], points[1::2, 1], points[-1] = a, b, (t, 1 - t)
+    points[:-1:2] = 1 - points[1::2]
+    return points
+
+
+def as_parameters(points: Floats) -> Floats:
+    """The inverse of `as_classes`."""
+    return joined(points[1::2, 0], points[1::2, 1], points[-1, 0])
+
+
 def from_means(x: Floats, d: Floats, t: Floats) -> Floats:
     """The points with means x = t·a + (1 − t)·b and differences d = a − b. The Jacobian is 1."""
     return joined(x + (1 - t) * d, x - t * d, t)

@@ -1,0 +1,1 @@
+"""How many classes a table has, and the checks on a fit of so many."""

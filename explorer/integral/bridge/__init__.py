@@ -1,0 +1,1 @@
+"""Bridge sampling, and the Markov chains that feed it. Nothing here knows a likelihood."""

@@ -1,0 +1,122 @@
+"""The likelihood of counted patterns of answers, for K classes and features with any values.
+
+    ln L = Σ_x count(x) · ln θ_x,    θ_x = Σ_k share_k · ∏_j P(X_j = x_j | class k)
+
+Values count from 0. A negative one is a missing answer, whose factor is left out: that sums θ over
+the feature's values, and takes the answer to be missing at random.
+
+A *cell* is one value of one feature. A *point* is (cells + 1, K): each cell's probability in each
+class, feature by feature, and then the shares. `points` has M of them along a last axis.
+"""
+
+from collections.abc import Sequence
+from copy import copy
+from functools import cached_property
+
+import numpy as np
+from numpy.random import Generator
+
+from explorer.arrays import Floats, Integers
+
+_LOG_ZERO = -1e200  # stands for ln 0, which would give NaN when an indicator of 0 multiplies it
+_CELL_COST = 40  # what a sampler or a search spends on an entry of a point, in products
+
+
+class Likelihood:
+    """`counts` is (patterns,), or (patterns, M) if each point has a table of its own.
+
+    Counts may be fractions. `values` says how many each feature has, by default 2. Feature j's
+    cells run from `edges[j]` to `edges[j + 1]`, and `feature_of` names each cell's feature.
+    """
+
+    def __init__(
+        self,
+        patterns: Integers,
+        counts: Floats | Integers,
+        classes: int = 2,
+        values: Sequence[int] | None = None,
+    ) -> None:
+        self.patterns, self.counts, self.classes = patterns, counts.astype(float), classes
+        self.n = patterns.shape[1]
+        self.values = np.array(values or [2] * self.n)
+        self.edges = np.append(0, self.values.cumsum())
+        self.feature_of = np.repeat(np.arange(self.n), self.values)
+        self.cells = len(self.feature_of)
+        self.dimension = classes * (self.cells - self.n + 1) - 1
+        # About the time that one point takes, in units of a quarter of a nanosecond.
+        self.cost = classes * (len(patterns) * (self.n + 4) + _CELL_COST * self.cells)
+        # The rows of a point that each pattern multiplies. The row after the last stands for 1.
+        self._factors = np.full((len(patterns), self.n // 4 * 4 + 4), self.cells + 1, np.uint16)
+        self._factors[:, 0] = self.cells
+        first = self.edges[:-1].astype(np.int16)
+        self._factors[:, 1 : self.n + 1] = np.where(patterns < 0, self.cells + 1, first + patterns)
+
+    def with_counts(self, counts: Floats) -> "Likelihood":
+        other = copy(self)
+        other.counts = np.ascontiguousarray(counts, dtype=float)
+        return other
+
+    def to_power(self, power: float) -> "Likelihood":
+        return self.with_counts(power * self.counts)
+
+    def of_tables(self, which: Integers) -> "Likelihood":
+        """With only these columns of `counts`, if it has one for each point."""
+        return self if self.counts.ndim == 1 else self.with_counts(self.counts[:, which])
+
+    def indicators(self, rows: slice | Integers = slice(None)) -> Floats:
+        """(patterns, cells + 1): 1 for each cell that a pattern has, and last a constant 1."""
+        factors = self._factors[rows]
+        found = np.zeros((len(factors), self.cells + 2))
+        found[np.arange(len(factors))[:, None], factors] = 1
+        return found[:, :-1]
+
+    def log_joints(self, point: Floats) -> Floats:
+        """ln P(pattern, class) at one point, as (patterns, K)."""
+        with np.errstate(divide="ignore"):
+            logs = np.vstack([np.maximum(np.log(point), _LOG_ZERO), np.zeros(self.classes)])
+        return sum((logs[column] for column in self._factors.T), np.zeros(1))
+
+    def log_likelihoods(self, points: Floats) -> Floats:
+        return self.evaluate(points, with_totals=False)[0]
+
+    def evaluate(
+        self, points: Floats, with_values: bool = True, with_totals: bool = True
+    ) -> tuple[Floats, Floats]:
+        """ln L, and the *totals*: the cases that each class is expected to have in each cell.
+
+        The totals are shaped like the points. They are EM's E-step, and ∂ ln L / ∂ ln probability.
+        """
+        from explorer.naive_bayes.likelihood.sums import sum_over_patterns  # numba loads slowly
+
+        points = np.ascontiguousarray(points, dtype=float)
+        values = np.zeros(points.shape[2] * with_values)
+        totals = np.empty((len(points) * with_totals, *points.shape[1:]))
+        counts = np.ascontiguousarray(self.counts).reshape(len(self._factors), -1)
+        sum_over_patterns(self._factors, counts, points, values, totals)
+        return values, totals
+
+    def cell_counts(self) -> Floats:
+        """(cells + 1, tables): the cases in each cell, and last all the cases."""
+        tables = self.counts.size // len(self.counts)
+        return self.evaluate(np.ones((self.cells + 1, 1, tables)), with_values=False)[1][:, 0]
+
+    def feature_sums(self, cells: Floats) -> Floats:
+        """From (cells, …) to (features, …)."""
+        return (self._membership @ cells.reshape(self.cells, -1)).reshape(-1, *cells.shape[1:])
+
+    def simplex_sums(self, points: Floats) -> Floats:
+        """For each entry, the sum over its feature's values, or over the classes for a share."""
+        sums = np.empty_like(points)
+        sums[:-1], sums[-1] = self.feature_sums(points[:-1])[self.feature_of], points[-1].sum(0)
+        return sums
+
+    def normalised(self, points: Floats) -> Floats:
+        return points / self.simplex_sums(points)
+
+    def from_prior(self, count: int, rng: Generator) -> Floats:
+        """Points that are uniform on every simplex."""
+        return self.normalised(rng.standard_exponential((self.cells + 1, self.classes, count)))
+
+    @cached_property
+    def _membership(self) -> Floats:
+        return (np.arange(self.n)[:, None] == self.feature_of).astype(float)

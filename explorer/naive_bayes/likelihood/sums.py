@@ -1,0 +1,66 @@
+"""The likelihood's compiled loop over the patterns."""
+
+import numpy as np
+
+from explorer.arrays import Floats, Integers
+from explorer.compiled import kernel, log
+
+_POINTS_AT_ONCE = 64  # speed only
+_LEAST_THETA = 1e-290  # keeps an impossible pattern from dividing by 0
+
+
+@kernel
+def sum_over_patterns(
+    factors: Integers, counts: Floats, points: Floats, values: Floats, totals: Floats
+) -> None:
+    """Add ln L to `values`, and fill `totals`. Either is skipped if it is empty.
+
+    `factors` lists, in fours, the rows of a point whose product is P(pattern, class). The classes
+    of a block of points lie side by side in `own`, so that the innermost loops are long.
+    """
+    rows, classes, count = points.shape
+    for start in range(0, count, _POINTS_AT_ONCE):
+        width = min(_POINTS_AT_ONCE, count - start)
+        own, sums = np.ones((rows + 1, classes * width)), np.zeros((rows + 1, classes * width))
+        joint, theta, cases = np.empty(classes * width), np.empty(width), np.empty(width)
+        joints, found = joint.reshape(classes, width), np.zeros(width)
+        for row in range(rows):
+            for k in range(classes):
+                source, target = points[row, k, start:], own[row, k * width :]
+                for m in range(width):
+                    target[m] = source[m]
+        for x in range(len(factors)):
+            for j in range(0, factors.shape[1], 4):
+                a, b, c, d = factors[x, j], factors[x, j + 1], factors[x, j + 2], factors[x, j + 3]
+                for i in range(len(joint)):
+                    product = own[a, i] * own[b, i] * own[c, i] * own[d, i]
+                    joint[i] = joint[i] * product if j else product
+            for m in range(width):
+                theta[m], cases[m] = _LEAST_THETA, counts[x, 0]
+            if counts.shape[1] > 1:
+                for m in range(width):
+                    cases[m] = counts[x, start + m]
+            for k in range(classes):
+                for m in range(width):
+                    theta[m] += joints[k, m]
+            if len(values):
+                for m in range(width):
+                    found[m] += cases[m] * log(theta[m])
+            if len(totals):
+                for m in range(width):
+                    cases[m] /= theta[m]
+                for k in range(classes):
+                    for m in range(width):
+                        joints[k, m] *= cases[m]
+                for j in range(factors.shape[1]):
+                    a = factors[x, j]
+                    if a < rows:
+                        for i in range(len(joint)):
+                            sums[a, i] += joint[i]
+        for m in range(min(width, len(values))):
+            values[start + m] = found[m]
+        for row in range(len(totals)):
+            for k in range(classes):
+                source, target = sums[row, k * width :], totals[row, k, start:]
+                for m in range(width):
+                    target[m] = source[m]
