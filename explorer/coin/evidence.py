@@ -67,7 +67,11 @@ class Tosses:
 
 
 def loss(share: float, offset: Floats | float) -> Floats:
-    """The log-likelihood lost per toss at θ = share + offset, precise however small that is."""
+    """The log-likelihood lost per toss at θ = share + offset, precise however small that is.
+
+    It is the `divergence` of two cells. That takes θ itself, whose rounding would show in the
+    quadrature at large N.
+    """
     with np.errstate(divide="ignore"):
         heads, tails = np.log1p(offset / share), np.log1p(-offset / (1 - share))
     return np.asarray(-share * heads - (1 - share) * tails)

@@ -1,7 +1,5 @@
 """What all pages promise."""
 
-import random
-import re
 from pathlib import Path
 
 import pytest
@@ -17,8 +15,6 @@ SIGNATURES = {"PNG": b"\x89PNG", "SVG": b"<svg", "CSV": b",", "HTML": b"<html"}
 TOO_WIDE = """() => [...document.querySelectorAll('[data-testid=stElementContainer]')]
   .filter((element) => element.getBoundingClientRect().right > innerWidth + 1).length
   + document.querySelector('[data-testid=stMain]').scrollWidth - innerWidth"""
-BLANK_CHARTS = """() => [...document.querySelectorAll('.nb-chart')]
-  .filter((chart) => chart.matches('.nb-outdated') || !chart.plot._fullData.length).length"""
 
 
 @every_page
@@ -50,25 +46,6 @@ def test_a_chart_downloads_in_every_format(visit, address):
         with app.page.expect_download() as download:
             app.page.get_by_role("button", name=kind).first.click()
         assert signature in Path(download.value.path()).read_bytes()[:400]
-
-
-@every_page
-def test_hasty_random_input_breaks_nothing_and_the_link_restores_it(visit, address):
-    app, rng = visit(address), random.Random(address)
-    controls = app.page.locator('[class*="st-key-page-"]').locator(
-        "input[type=range]:enabled, [data-press]:not([data-press=start]), [role=radio]"
-    )
-    for _ in range(4):
-        for _ in range(4):  # without waiting for the page
-            controls.evaluate_all(
-                "(all, at) => all[Math.floor(at * all.length)]?.focus()", rng.random()
-            )
-            app.page.keyboard.press(rng.choice(["Home", "End", "PageUp", "Enter"]))
-        assert not re.search(r"\b(nan|NaN|inf|None)\b|failed", app.settle().text())
-        assert app.page.evaluate(BLANK_CHARTS) == 0
-    link = app.page.url
-    app.page.reload()
-    assert "Ignored" not in app.settle().text() and app.page.url == link
 
 
 def test_back_forward_and_other_pages_lose_nothing(visit):

@@ -19,15 +19,15 @@ def large_file(seed):
     return b"A,B,remark\n" + cells.tobytes()
 
 
-def test_the_memory_of_an_upload_comes_back_on_remove_and_on_leaving(browser):
+def test_the_memory_of_an_upload_comes_back_on_remove_and_on_leaving(browser, tmp_path):
     with served("--server.disconnectedSessionTTL=1") as (url, process):
         server = psutil.Process(process.pid)
 
         def falls_below(limit):
-            for _ in range(120):
+            for _ in range(600):
                 if server.memory_info().rss < limit:
                     return True
-                time.sleep(0.5)
+                time.sleep(0.1)
             return False
 
         app = upload(
@@ -37,7 +37,11 @@ def test_the_memory_of_an_upload_comes_back_on_remove_and_on_leaving(browser):
         for seed, leave in enumerate(
             [lambda: app.click("Remove the file"), app.page.context.close]
         ):
-            assert "N = 40,000 cases" in upload(app, f"{seed}.csv", large_file(seed)).text()
+            # By its path, since Playwright takes many seconds to hand over so many bytes.
+            (path := tmp_path / f"{seed}.csv").write_bytes(large_file(seed))
+            app.page.locator("input[type=file]").set_input_files(path)
+            app.page.locator("b", has_text=path.name).wait_for()
+            assert "N = 40,000 cases" in app.settle().text()
             with app.page.expect_download() as download:
                 app.page.get_by_role("button", name="Download class probabilities").click()
             assert download.value.path().stat().st_size > 40 * MB

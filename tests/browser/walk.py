@@ -39,6 +39,9 @@ _PLACE = """([selector, at]) => {
     .filter((box) => box.width && box.top > 0 && box.bottom < innerHeight);
   return boxes[Math.floor(at * boxes.length)]?.toJSON();
 }"""
+_KEYED = f"{_PAGE} :is([type=range]:enabled, [role=radio], [data-press]:not([data-press=start]))"
+_BLANK_CHARTS = """() => [...document.querySelectorAll('.nb-chart')]
+  .filter((chart) => !chart.plot._fullData.length).length"""
 # This compares the page with Explore's state, which is no part of its link.
 _OTHER_PAGE = re.compile("These are the Explore page’s parameters.|Use Explore’s parameters")
 _CHARTS = """() => [...document.querySelectorAll('.nb-chart')]
@@ -76,6 +79,17 @@ def act(page, rng):
     return f"{kind} at {x:.0f}, {y:.0f}"
 
 
+def press_keys(page, rng):
+    """Keys that send sliders to their ends and press buttons, as fast as they can be typed."""
+    keys = rng.choices(["Home", "End", "PageUp", "Enter"], k=4)
+    for key in keys:
+        page.locator(_KEYED).evaluate_all(
+            "(all, at) => all[Math.floor(at * all.length)]?.focus()", rng.random()
+        )
+        page.keyboard.press(key)
+    return " ".join(keys)
+
+
 def shown(app):
     return _OTHER_PAGE.sub("", app.text()), app.page.evaluate(_VALUES), app.page.evaluate(_CHARTS)
 
@@ -83,7 +97,7 @@ def shown(app):
 def walk(app, fresh, rng, rounds):
     """After each burst of input, a fresh browser at the address must show the same page."""
     for _ in range(rounds):
-        done = []
+        done = [press_keys(app.page, rng)]
         for _ in range(4):
             done.append(act(app.page, rng))
             app.page.wait_for_timeout(rng.choice([0, 0, 30, 120, 400]))
@@ -93,10 +107,12 @@ def walk(app, fresh, rng, rounds):
         address = app.page.url.removeprefix(app.url)
         assert not re.search(r"draft|omputing|\b(nan|NaN|inf|None)\b|failed", text), (done, address)
         assert not any(outdated or "draft" in figure for _, outdated, figure in charts), done
+        assert not app.page.evaluate(_BLANK_CHARTS), (done, address)
         is_private = re.search("source=(upload|paste)", address)
         if not is_private and not app.page.locator(".nb-refusal").count():
             for own, other in zip((text, values, charts), shown(fresh.open(address))):
                 assert own == other, (done, address, _difference(own, other))
+            assert fresh.page.url == app.page.url and "Ignored" not in fresh.text(), done
 
 
 def _difference(own, other):

@@ -52,8 +52,9 @@ class Column:
             self.levels[value] += int(uses[place])
         self.blanks = self.levels.pop(BLANK, 0)
         self._given = self.levels.total() + len(self.cells) - uses.sum()
-        ranked = sorted((value for value, _ in self.levels.most_common()), key=self._stands_out)
-        self._commonest: Codes = tuple(ranked[:2])
+        self._is_worded = 2 * sum(isinstance(own, str) for own in self.levels) > len(self.levels)
+        few = [value for value, _ in self.levels.most_common(2 + MOST_ODD)]
+        self._commonest: Codes = tuple(sorted(few, key=self._stands_out)[:2])
         self.named = self.among(own or tuple(map(meaning, lists.get(ANY_COLUMN, ()))), bool(own))
 
         usual = [pair for pair in USUAL_PAIRS if self.levels.keys() >= {*pair}]
@@ -72,8 +73,7 @@ class Column:
 
     def _stands_out(self, value: Meaning) -> bool:
         """As a missing code does: "Refused", or a number among words."""
-        is_worded = 2 * sum(isinstance(own, str) for own in self.levels) > len(self.levels)
-        return is_evasive(self.spelling[value]) or (is_worded and isinstance(value, float))
+        return is_evasive(self.spelling[value]) or (self._is_worded and isinstance(value, float))
 
     def among(self, codes: Codes, are_its_own: bool = False) -> Codes:
         """Those of these codes that it holds, if they can be its scale. Otherwise nothing."""
