@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run site test lint
+.PHONY: run site gif test lint
 
 run: .venv/runtime
 	$(BIN)/python -m explorer.ui.launcher
@@ -9,6 +9,10 @@ run: .venv/runtime
 # `make site LESSON=own.toml` takes a lecturer's own lesson.
 site: .venv/runtime
 	$(BIN)/python -m explorer.ui.launcher --export-lesson site/index.html $(if $(LESSON),--lesson "$(LESSON)")
+
+# The README's picture.
+gif: .venv/development
+	PYTHONPATH=. $(BIN)/python docs/make_gif.py
 
 test: .venv/development
 	$(BIN)/pytest --numprocesses 2 --dist worksteal

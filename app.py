@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from explorer.ui.runtime.server import ROUTES, lifespan
+from explorer.ui.routes import ROUTES
+from explorer.ui.runtime.server import lifespan
 from explorer.ui.shell import main
 
 app = st.App(main, routes=ROUTES, lifespan=lifespan)

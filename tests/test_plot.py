@@ -102,8 +102,9 @@ def test_a_curve_is_drawn_in_order_beside_its_scores_with_its_parameters():
 def test_a_line_at_the_chosen_size_is_there_only_with_its_label():
     curve = ex.evidence(TRUTH, [10, 1e6])
     assert not ex.plot(curve).layout.shapes
-    line, label = ex.plot(curve, size=1e3).layout.shapes
-    assert line.x0 == label.x0 == 1e3 and label.label.text == "N = 1,000"
+    layout = ex.plot(curve, size=1e3).layout
+    (line,), (label,) = layout.shapes, layout.annotations
+    assert line.x0 == 10**label.x == 1e3 and label.text == "N = 1,000"
 
 
 def test_the_cloud_and_the_domain_are_in_the_key():

@@ -1,11 +1,12 @@
 // Makes a figure match the page: its colours, and the size of its type.
 
-const DESIGN_EM = 13; // pixels; the size of type that Python's figures are drawn for
+export const DESIGN_EM = 13; // pixels; the size of type that Python's figures are drawn for
 const LENGTHS = ["ax", "ay", "width", "height", "xshift", "yshift", "borderpad"];
 
 // The figure of `data`, for display in `element`.
-export function styled(data, element) {
-  const { color, fontFamily, fontSize } = getComputedStyle(element);
+export const styled = (data, element) => styledFor(data, getComputedStyle(element));
+
+export function styledFor(data, { color, fontFamily, fontSize }) {
   const isDark = parseInt(color.slice(4)) > 128;
   const inTheme = (colour) => (isDark && data.inDark[colour]) || colour;
   const figure = JSON.parse(data.figure.replace(/(?<=color":")#\w{6}/g, inTheme));

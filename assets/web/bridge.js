@@ -1,5 +1,6 @@
 // The entry point of every element that explorer/ui/widgets/bridge.py mounts.
 import { drawChart } from "./charts.js";
+import "./filming.js";
 import "./glossary.js";
 import "./history.js";
 import "./lesson.js";

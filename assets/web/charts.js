@@ -21,17 +21,17 @@ const FRAME = `<div class="nb-frame">
 </div><dialog></dialog>`;
 const charts = new Set();
 
-const plotly = new Promise((resolve) => {
+export const plotly = new Promise((resolve) => {
   const script = document.createElement("script");
   script.src = import.meta.resolve("./plotly.js");
   script.onload = () => resolve(window.Plotly);
   document.head.append(script);
 });
 
-const nextPaint = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 30)));
+export const nextPaint = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 30)));
 const isPlaying = () => document.body.classList.contains("nb-playing");
 const part = (root, name) => root.querySelector(`.nb-${name}`);
-const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+export const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 const liveScene = (root) => root.plot._fullLayout?.scene?._scene;
 
 export function drawChart(root, data) {
@@ -234,31 +234,4 @@ function aim(root) {
     `<span style="left:${area.l + x}px;top:${area.t + y}px;font-size:${size}px">${escaped(text)}</span>`
   ));
   showHtml(part(root, "labels"), spans.join(""));
-}
-
-// A picture holds what stands around the figure on the page: its title, key and axis labels.
-export async function saveImage(button) {
-  const { save: name, format } = button.dataset;
-  const root = [...charts].find((chart) => chart.isConnected && chart.dataset.name === name);
-  const { data, layout, em } = styled(root.data, root);
-  const size = { width: Math.max(root.clientWidth, 62 * em), height: Math.max(root.clientHeight, 42 * em) };
-  layout.paper_bgcolor = getComputedStyle(document.querySelector(".stApp")).backgroundColor;
-  if (layout.scene) {
-    const margin = { l: 0, r: 0, t: layout.margin.t + 1.5 * em, b: root.plot._fullLayout._size.b, autoexpand: false };
-    const area = { w: size.width, h: size.height - margin.t - margin.b };
-    const scene = adopt(layout.scene);
-    const { camera, aspectratio, labels } = fitted(scene, root.camera ?? scene.home, area, em);
-    const placed = { xref: "paper", yref: "paper", xanchor: "center", yanchor: "middle", showarrow: false };
-    const annotations = labels.map(({ text, size, centre: [x, y] }) => (
-      { ...placed, text: escaped(text), font: { size }, x: x / area.w, y: 1 - y / area.h }
-    ));
-    Object.assign(layout.scene, { camera, aspectratio });
-    Object.assign(layout, { margin, annotations: [...annotations, ...(layout.annotations ?? [])] });
-  }
-  const href = await (await plotly).toImage({ data, layout }, { format, scale: format === "png" ? 2 : 1, ...size });
-  // A click from inside the menu leaves it open.
-  const link = Object.assign(document.createElement("a"), { href, download: `${name}.${format}` });
-  button.after(link);
-  link.click();
-  link.remove();
 }

@@ -1,5 +1,4 @@
 // Shows Python's HTML, changing only what differs, so that focus and drags survive an update.
-import { saveImage } from "./charts.js";
 import { busy, endDrag, flush, relay, whenIdle } from "./relay.js";
 
 const PLAY_MS = 160;
@@ -146,10 +145,9 @@ function listen(root) {
     if (target.dataset.exact && target.value === target.dataset.exact) target.value = target.getAttribute("value");
   });
   root.addEventListener("click", ({ target }) => {
-    const pressed = target.closest("[data-press], [data-play], [data-save]")?.dataset;
+    const pressed = target.closest("[data-press], [data-play]")?.dataset;
     if (pressed?.press) relay(root.dataset.key, pressed.press, null);
     if (pressed?.play) play(target.closest("[data-play]"), root.querySelector(`[type=range][data-name="${pressed.play}"]`));
-    if (pressed?.save) saveImage(target);
     const unfolding = target.closest("details:not([open]) > summary")?.parentElement;
     if (unfolding) setTimeout(() => unfolding.scrollIntoView({ block: "nearest" }));
   });

@@ -1,4 +1,4 @@
-"""A Plotly figure with its text alternative, and the files that it can become.
+"""A Plotly figure with its text alternative, and its numbers.
 
 Figures are plain dicts of NumPy arrays: Plotly's own classes take ten times as long to build.
 Plotly reads some HTML in labels, so users' text in them must pass through `html.escape`.
@@ -91,7 +91,7 @@ class Chart:
         return {"data": self.traces, "layout": frame | self.layout}
 
     def json(self) -> str:
-        return json.dumps(self.figure(), default=_packed, separators=(",", ":"), ensure_ascii=False)
+        return figure_json(self.figure())
 
     def csv(self) -> bytes:
         columns: dict[str, Iterable[Any]] = dict(self.columns)
@@ -101,14 +101,10 @@ class Chart:
         rows = [columns, *zip(*columns.values())]
         return csv_bytes(map(spreadsheet_cell, row) for row in rows)
 
-    def html(self) -> str:
-        """A page that works offline: plotly.js is inside it."""
-        import plotly.io  # slow to load, and only needed here
 
-        figure = json.loads(self.json())
-        figure["layout"]["template"] = plotly.io.templates["plotly_white"].to_plotly_json()
-        config = {"showSendToCloud": False, "displaylogo": False}
-        return str(plotly.io.to_html(figure, config, include_plotlyjs=True, validate=False))
+def figure_json(content: Any) -> str:
+    """JSON of anything that holds figures."""
+    return json.dumps(content, default=_packed, separators=(",", ":"), ensure_ascii=False)
 
 
 def _packed(value: Any) -> Any:

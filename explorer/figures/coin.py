@@ -156,7 +156,9 @@ def ridge_chart(share: float, size: float, first_size: float, revealed: bool) ->
         {"p": p, "q": q},
         full_title=f"Two coins: the biases that fit well at N = {magnitude(size)}",
         given=[f"Both coins show heads in {share:.0%} of the N tosses."],
-        notes=[f"The shades are where the likelihood is at least {shades} of its best."],
+        notes=[f"The shades are where the likelihood is at least {shades} of its best."]
+        + [f"The dotted lines bound the palest at N = {magnitude(first_size)}."]
+        * (size != first_size),
     )
 
 
@@ -198,6 +200,7 @@ def stack_chart(share: float, t: float, revealed: bool) -> Chart:
         notes=[
             "t is the share of class 1, and uᵢ = (aᵢ − bᵢ)/2 the strength of test i.",
             f"The grey frame is the slice t = {t:g}.",
+            *["The ridges stack up to the green sheet."] * revealed,
         ],
     )
 

@@ -20,12 +20,16 @@ def lowered(name: str) -> str:
     return name.translate(_LOWERED)
 
 
+def raised(exponent: str) -> str:
+    return exponent.translate(_RAISED)
+
+
 def feature_list(features: Iterable[int]) -> str:
     return ", ".join(indexed("X", i) for i in features) or "none"
 
 
 def power_of_ten(exponent: int) -> str:
-    return {0: "1", 1: "10"}.get(exponent, "10" + str(exponent).translate(_RAISED))
+    return {0: "1", 1: "10"}.get(exponent, "10" + raised(str(exponent)))
 
 
 def magnitude(value: float, digits: int = 3) -> str:

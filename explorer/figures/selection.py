@@ -154,7 +154,8 @@ def _samples_in_words(samples: SampledFactors) -> str:
 
 def _given(contest: Contest) -> list[str]:
     first, second = map(feature_list, (contest.first, contest.second))
-    return [truth_given(contest.truth), f"M1 links {first}, and M2 links {second}."]
+    models = f"M1 links {first}, and M2 links {second}."
+    return [truth_given(contest.truth), models, *["They fit equally well."] * (not contest.fit_gap)]
 
 
 def _ticks(limit: float) -> dict[str, Any]:

@@ -158,7 +158,6 @@ def zero_set_chart(
     title = "The best fits: the zero set U₀" if cloud is None else "The posterior over U₀"
     title += f" at N = {magnitude(size)}" if size else ""
     key = [f"<b>{case.point.name}</b> {place}" for case, place in zip(cases, _CASES)]
-    truth, *fitted = model_given(view.truth, view.links, class_prior)
     return Chart(
         "zero-set",
         title,
@@ -167,8 +166,10 @@ def zero_set_chart(
         _layout(axes, marks),
         columns,
         key=key,
-        full_title=title.replace("over U₀", "over the zero set U₀"),
-        given=[truth.replace("Truth", point_name), *fitted],
+        full_title=title.replace("over U₀", "over the zero set U₀").replace(
+            "best fits", "parameters that fit best"
+        ),
+        given=model_given(view.truth, view.links, class_prior, point_name.lower()),
         notes=["U₀ holds all parameters that fit best, and uᵢ = (aᵢ − bᵢ)/2."]
         + ["Each dot is a draw from the posterior."] * (cloud is not None),
     )

@@ -8,7 +8,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from explorer.figures.chart import Chart
-from explorer.figures.export.picture import EM, FORMATS, picture
+from explorer.figures.export.picture import FORMATS, picture
 from explorer.plotting import coin, data, method, naive_bayes, samples, trees  # noqa: F401 (they register)
 from explorer.plotting.registry import chart_of
 
@@ -20,7 +20,7 @@ def plot(result: object, *arguments: Any, **options: Any) -> go.Figure:
     """
     frame = FORMATS["paper"]
     figure = picture(_chart(result, arguments, options), frame.width, frame.height)
-    figure["layout"] |= {"template": "plotly_white", "font": {"size": EM}}
+    figure["layout"]["template"] = "plotly_white"
     del figure["layout"]["dragmode"]  # a notebook's reader may zoom
     return go.Figure(figure)
 

@@ -17,7 +17,8 @@ from explorer.ui import shell
 from explorer.ui.authoring.lesson_file import read_lesson
 from explorer.ui.authoring.served import serve
 from explorer.ui.offline.building import build, check_views
-from explorer.ui.runtime.server import ROUTES, lifespan
+from explorer.ui.routes import ROUTES
+from explorer.ui.runtime.server import lifespan
 from explorer.ui.steps import LESSON, Lesson
 
 _MAX_PROCESSES = 4  # for an export. Each takes about 300 MB

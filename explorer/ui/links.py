@@ -30,6 +30,16 @@ def setting(default: T, codec: Codec) -> T:
 
 
 @dataclass(frozen=True)
+class Document:
+    """Text to copy or download. `kind` names its format."""
+
+    title: str
+    kind: str
+    file_name: str
+    text: str
+
+
+@dataclass(frozen=True)
 class LinkedState:
     def to_query(self) -> dict[str, str]:
         return {
@@ -58,8 +68,12 @@ class LinkedState:
         return self, []
 
     def python(self) -> str:
-        """A few lines that reproduce the page's numbers."""
+        """A few lines that reproduce the page's numbers, and draw its charts."""
         raise NotImplementedError
+
+    def document(self) -> Document | None:
+        """The state in a format of its own field, if it has one."""
+        return None
 
 
 def write_number(value: float) -> str:

@@ -9,6 +9,7 @@ from explorer.figures.glossary import glossary_html
 from explorer.paths import ASSETS
 from explorer.ui.address import query_of, store_of, sync_address
 from explorer.ui.catalog import FIRST_PAGE, LESSON_PAGES, PAGES, page_module
+from explorer.ui.exporting.menu import offer_charts, offer_text
 from explorer.ui.lesson.asking import is_asking, question_button, question_form
 from explorer.ui.lesson.layout import is_staged, lesson_bar, stage
 from explorer.ui.lesson.navigation import close_lesson, start_lesson
@@ -17,7 +18,6 @@ from explorer.ui.runtime.janitor import look_after_session
 from explorer.ui.runtime.session import begin_run, end_run, session
 from explorer.ui.widgets.bridge import notice, pulse
 from explorer.ui.widgets.controls import button
-from explorer.ui.widgets.exports import export_menu
 
 _NAME = "Naive Bayes Explorer"
 _MAX_PROBLEMS = 6
@@ -53,10 +53,12 @@ def main() -> None:
             if is_asking():
                 question_form(page)
             else:
+                with st.container(key="optional-files", gap="xsmall"):
+                    offer_charts(store.state)
                 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                     question_button()
                     offer_lesson_file()
-                export_menu(store.state)
+                offer_text(store.state)
     end_run()
     # The browser follows the header's link there. `st.switch_page` would leave a false Back stop.
     pulse(list(PAGES).index(current.destination) if current.destination else None)

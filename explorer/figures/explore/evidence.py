@@ -124,7 +124,7 @@ def evidence_chart(
         )
     for pin in pinned:
         if "…" in pin.label:  # it does not name all that differs
-            given.append(f"Pinned as {pin.label} – {' '.join(_given(pin.computed))}")
+            given.append(" ".join(_given(pin.computed, f"truth of the pin “{pin.label}”")))
     meaning = "I is the marginal likelihood of counts that are exactly N·Y"
     if is_about_truth:
         meaning += ", and L₀ the likelihood at the model’s point nearest the truth"
@@ -140,8 +140,8 @@ def evidence_chart(
     )
 
 
-def _given(curve: Evidence) -> list[str]:
-    return model_given(curve.truth, curve.links, curve.class_prior) if curve.truth else []
+def _given(curve: Evidence, name: str = "truth") -> list[str]:
+    return model_given(curve.truth, curve.links, curve.class_prior, name) if curve.truth else []
 
 
 def _scores(

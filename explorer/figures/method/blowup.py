@@ -77,6 +77,7 @@ def poles_chart(tree: BlowUp) -> Chart:
         "variable": [name for *_, name, _ in rows],
         "pole": [float(pole) for *_, pole in rows],
     }
+    stage = f"after {counted(len(tree.steps), 'blow-up')}" if tree.steps else "before any blow-up"
     given = polynomial_given(tree.polynomial, (cost - 1 for cost in tree.root.costs))
     return Chart(
         "poles",
@@ -85,7 +86,7 @@ def poles_chart(tree: BlowUp) -> Chart:
         traces,
         layout,
         columns,
-        full_title=f"The poles of J(ζ) = ∫ f^ζ after {counted(len(tree.steps), 'blow-up')}",
+        full_title=f"The poles of f’s zeta function J(ζ), {stage}",
         given=[given],
         notes=["Each row is a chart, named by its pivots. The poles are exact."],
     )

@@ -60,7 +60,7 @@ def jacobian_chart(found: Transformation) -> Chart:
         table,
         quantity=title,
         full_title=f"The Jacobian of the map {name}, of rank {found.rank}",
-        given=[truth_given(found.model, "At")],
+        given=[truth_given(found.model, "parameters")],
         notes=["Each cell is ∂row/∂column: violet if positive, ochre if negative, and grey if 0."],
     )
 

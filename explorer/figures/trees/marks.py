@@ -46,7 +46,7 @@ def penalty_marks(penalty: TreePenalty) -> Marks:
     )
     if not solution:
         return Marks(full_title=full_title)
-    note = "A badge x says that this parameter shrinks like N^(−x/2)."
+    note = "A badge x says that this parameter shrinks like 1/√Nˣ."
     return Marks(
         "How much of each parameter is fixed: x", solution, full_title=full_title, note=note
     )

@@ -46,7 +46,7 @@ def _script(request: Request) -> Response:
 
 
 # The prefix is whatever `server.baseUrlPath` says.
-ROUTES = [
+PAGE_ROUTES = [
     Route("/{prefix:path}explorer-scripts/{name}", _script),
     Route("/{prefix:path}explorer-news/{ticket}", wait_for_news),
 ]

@@ -79,6 +79,8 @@ class Session:
     # What this run has drawn, and the code that reproduces it if the state alone cannot say.
     charts: list[Chart] = field(default_factory=list)
     python: str | None = None
+    shown: dict[str, dict[str, Any]] = field(default_factory=dict)  # its elements, by key
+    picture_format: str = "slide"  # as chosen in the Export menu
     aside: dict[str, dict[str, Any]] | None = None  # see `bridge.set_aside`
     mounted: dict[str, dict[str, Any]] = field(default_factory=dict)  # see `bridge.mount`
     # Jobs by slot: those that this run has asked for, and those of the run before.
@@ -174,7 +176,7 @@ def begin_run() -> None:
     current = session()
     current.earlier |= current.running
     current.running, current.unfinished, current.handlers = {}, {}, {}
-    current.charts, current.python = [], None
+    current.charts, current.python, current.shown = [], None, {}
 
 
 def end_run() -> None:

@@ -45,7 +45,7 @@ def mount(element: Element) -> None:
         return
     element = element | {"presenting": current.frame.state.present}
     is_known = current.dragging and current.mounted.get(key) == element
-    current.mounted[key] = element
+    current.mounted[key] = current.shown[key] = element
     _component()(key=key, data={"same_as": key} if is_known else element)
 
 

@@ -14,8 +14,16 @@ from explorer.trees.editing import cut_edge, reroot, restore_edge, with_edge
 from explorer.trees.model import MAX_HIDDEN, MAX_LEAVES, MarkovTree
 from explorer.trees.newick.text import from_newick, revised, to_newick
 from explorer.trees.values import exact_probability, probability_text
-from explorer.ui.links import Codec, LinkedState, features, list_of, one_of, setting, whole
-from explorer.ui.widgets.exports import Document
+from explorer.ui.links import (
+    Codec,
+    Document,
+    LinkedState,
+    features,
+    list_of,
+    one_of,
+    setting,
+    whole,
+)
 
 TABS = {
     "structure": "Structure",

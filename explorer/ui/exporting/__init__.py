@@ -1,0 +1,1 @@
+"""The Export menu, and the films of a Play that it offers."""
