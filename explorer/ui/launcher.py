@@ -6,6 +6,7 @@ import sys
 import time
 import tomllib
 from collections.abc import Iterator
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -40,6 +41,8 @@ def main() -> None:
         help="write the lesson as one file that needs no server, and stop",
     )
     options = parser.parse_args()
+    if options.export_lesson and options.export_lesson.suffix.lower() not in (".html", ".htm"):
+        parser.error(f"--export-lesson must end in .html, unlike {options.export_lesson}")
     config |= {"server.address": options.host, "server.headless": options.headless}
     if options.port is not None:
         if not 1 <= options.port <= 65535:
@@ -47,15 +50,17 @@ def main() -> None:
         config["server.port"] = options.port
     try:
         lesson = read_lesson(options.lesson) if options.lesson else LESSON
-        if options.export_lesson:
-            _export(lesson, options.export_lesson)
-            return
         if options.lesson:
             print("Checking the views of the lesson.", flush=True)
             check_views(lesson)
+        if options.export_lesson:
+            _export(lesson, options.export_lesson)
+            return
     except ValueError as mistakes:
         source = options.lesson or "The built-in lesson"
         sys.exit("\n".join(f"{source}: {line}" for line in str(mistakes).splitlines()))
+    except BrokenProcessPool:
+        sys.exit("A process that computes the lesson has ended. The machine may lack memory.")
     except KeyboardInterrupt:
         sys.exit("\nStopped.")
     serve(lesson)
@@ -65,11 +70,11 @@ def main() -> None:
 
 def _export(lesson: Lesson, target: Path) -> None:
     """An earlier file stays as it is until the new one is whole."""
-    if target.suffix.lower() not in (".html", ".htm"):
-        sys.exit(f"--export-lesson needs a name that ends in .html, not {target}")
     began, draft = time.monotonic(), target.with_name(f"{target.name}.part")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
+        if target.is_dir():
+            sys.exit(f"{target} is a folder.")
         draft.touch()  # a folder that cannot be written shows before the work
         for progress in build(lesson, min(os.cpu_count() or 1, _MAX_PROCESSES)):
             if progress.file is None:

@@ -25,7 +25,9 @@ def question_text(entry: Entry) -> str:
     """The value of `ask` for a step, as it would stand in a lesson's file."""
     checked_step(entry | _FIXED)
     content = json.dumps(entry, separators=(",", ":"), ensure_ascii=False).encode()
-    text = f"{VERSION}.{base64.urlsafe_b64encode(zlib.compress(content, 9)).decode().rstrip('=')}"
+    # The zero makes it end in a letter. Mail and chat programs leave a last hyphen out of a link.
+    packed = base64.urlsafe_b64encode(zlib.compress(content, 9) + b"\0").decode()
+    text = f"{VERSION}.{packed.rstrip('=')}"
     if len(text) > MAX_LENGTH:
         share = 1 - MAX_LENGTH / len(text)
         raise ValueError(f"This is too long for a link. Shorten it by about {share + 0.01:.0%}.")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
@@ -21,6 +21,7 @@ from explorer.ui.widgets.bridge import notice, small_print
 from explorer.ui.widgets.controls import bound, button
 
 _TITLE = "A question"
+_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 _DRAFT = "question-draft"
 
 
@@ -101,7 +102,7 @@ def _entry(page: str, draft: _Draft) -> Entry:
 
 def _fields(draft: _Draft, entry: Entry) -> None:
     def field(widget: Any, label: str, name: str, value: Any, **options: Any) -> None:
-        bound(widget, label, value, partial(setattr, draft, name), key=f"ask-{name}", **options)
+        bound(widget, label, value, partial(_edit, draft, name), key=f"ask-{name}", **options)
 
     drawn = _drawn()
     titles = {own["key"]: own.get("title", own["key"]) for own in charts_of(drawn)[:MAX_CHARTS]}
@@ -115,7 +116,9 @@ def _fields(draft: _Draft, entry: Entry) -> None:
     with right:
         limits = {"max_chars": LENGTHS["explanation"], "height": 202}
         field(st.text_area, "Explanation", "explanation", draft.explanation, **limits)
-    left, right = st.columns(2)
+    if not titles:
+        notice("This view has no chart, so the question will stand alone.", "warning")
+    left, right = st.columns([2, 1])
     with left:
         label, chosen = "Charts before the answer (all come after it)", entry["before"]["charts"]
         menu = {"options": list(titles), "format_func": titles.get, "placeholder": "None"}
@@ -131,12 +134,19 @@ def _fields(draft: _Draft, entry: Entry) -> None:
             notice(draft.problem, "error")
 
 
+def _edit(draft: _Draft, name: str, value: Any) -> None:
+    setattr(draft, name, value)
+    draft.problem = ""
+
+
 def _result(draft: _Draft, entry: Entry, text: str) -> None:
     address = (st.context.url or "").rstrip("/") + "/" * (entry["page"] == FIRST_PAGE)
     link = f"{address}?ask={text}"
     right = quoted(entry["options"][entry["answer"] - 1])
     notice(f"This link opens your question. After a prediction it shows the answer, {right}.")
     st.code(link, language=None)
+    if urlsplit(link).hostname in _THIS_MACHINE:
+        notice("It works only on this machine. Students need your server’s address.", "warning")
     with st.container(horizontal=True, gap="xsmall"):
         st.link_button("Try it", link, type="primary")
         button("Edit", setattr, draft, "is_made", False, key="ask-edit")

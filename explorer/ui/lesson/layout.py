@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from explorer.ui.lesson.navigation import close_lesson, open_lesson, show_step
-from explorer.ui.lesson.scenes import parts_of
+from explorer.ui.lesson.scenes import parts_of, start_buttons
 from explorer.ui.lesson.text import afterwards_html, bar_html, question_html, reply_html
 from explorer.ui.runtime.session import session
 from explorer.ui.steps import Step
@@ -53,7 +53,7 @@ def stage(page: str, render: Callable[[], None]) -> None:
                         scene.charts or ()
                     ):  # they keep their room, and the sliders their place
                         chart(key, None)
-            for element in (*parts.sliders, *parts.readouts):
+            for element in (*parts.sliders, *parts.readouts, *start_buttons(scene, drawn)):
                 mount(element)
             for job in current.running.values():
                 if job.done and job.error:

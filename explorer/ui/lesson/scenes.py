@@ -55,6 +55,23 @@ def parts_of(scene: Scene, drawn: Mapping[str, Element]) -> Parts:
     return Parts(charts, sliders, [drawn[key] for key in scene.readouts if key in drawn])
 
 
+def is_complete(element: Element | None) -> bool:
+    """Whether it is there, and neither a chart without its figure nor a job's Start button."""
+    if element is None:
+        return False
+    if element["kind"] == "chart":
+        return "figure" in element
+    return 'data-press="start"' not in element["html"]
+
+
+def start_buttons(scene: Scene, drawn: Mapping[str, Element]) -> list[Element]:
+    """Those of the page's long jobs, while a chart of the scene may be waiting for one."""
+    if all(is_complete(drawn.get(key)) for key in scene.charts or ()):
+        return []
+    others = (own for key, own in drawn.items() if key not in scene.readouts)
+    return [own for own in others if own["kind"] == "markup" and not is_complete(own)]
+
+
 def charts_of(drawn: Mapping[str, Element]) -> list[Element]:
     return [element for element in drawn.values() if element["kind"] == "chart"]
 

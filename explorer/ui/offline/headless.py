@@ -13,7 +13,7 @@ from streamlit.logger import set_log_level
 from explorer.figures.elements import Element
 from explorer.ui.address import store_of
 from explorer.ui.catalog import page_module
-from explorer.ui.lesson.scenes import sliders_of
+from explorer.ui.lesson.scenes import is_complete, sliders_of
 from explorer.ui.runtime.lanes import Job, Lane
 from explorer.ui.runtime.session import Frame, begin_run, end_run, session
 from explorer.ui.widgets.bridge import set_aside
@@ -42,7 +42,7 @@ class _AtOnce(Lane):
 class HeadlessPage:
     """A page at the query of a link. `first` is all that it draws there, by key.
 
-    If it lacks one of the `wanted` keys, or their charts, its Start buttons are pressed.
+    While one of the `wanted` elements is not complete, its Start buttons are pressed.
     """
 
     def __init__(self, page: str, query: Mapping[str, str], frame: Frame, wanted: tuple[str, ...]):
@@ -86,12 +86,3 @@ class HeadlessPage:
             self._render(self._store)
         end_run()
         return drawn
-
-
-def is_complete(element: Element | None) -> bool:
-    """Whether it is there, and neither a chart without its figure nor a job's Start button."""
-    if element is None:
-        return False
-    if element["kind"] == "chart":
-        return "figure" in element
-    return 'data-press="start"' not in element["html"]

@@ -13,8 +13,8 @@ from explorer.figures.elements import Element, markup_element
 from explorer.figures.player.reel import Knob, packed_reel
 from explorer.figures.tables import notice_html
 from explorer.ui.authoring.entries import check_choice
-from explorer.ui.lesson.scenes import DrawnSlider, charts_of, parts_of, sliders_of
-from explorer.ui.offline.headless import HeadlessPage, is_complete
+from explorer.ui.lesson.scenes import DrawnSlider, charts_of, is_complete, parts_of, sliders_of
+from explorer.ui.offline.headless import HeadlessPage
 from explorer.ui.offline.stops import notches_by_use
 from explorer.ui.runtime.session import Frame
 from explorer.ui.steps import Scene
@@ -68,7 +68,7 @@ def named_stops(shown: HeadlessPage, scene: Scene) -> dict[str, list[_Stop]]:
     for name, value in scene.stops:
         if 'type="text"' not in shown.sliders[name].html:
             raise ValueError(f"The slider {name} takes no typed values, and so no stops.")
-        typed = f"{value:.15e}" if abs(value) < 1e300 else "inf"
+        typed = f"{value:.16e}" if abs(value) < 1e300 else "inf"
         place = _place(sliders_of(shown.drawn_at({name: typed}))[name])
         if all(stop.place != place for stop in stops[name]):
             stops[name].append(_Stop(place, typed))
