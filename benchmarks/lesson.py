@@ -7,6 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from explorer.ui.steps import STEPS
 from tests import offline
 from tests.browser.driver import LAPTOP, chromium
 
@@ -19,6 +20,9 @@ def main():
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         print(f"Built in {time.monotonic() - began:.0f} s, {path.stat().st_size / 1e6:.1f} MB")
         steps = offline.steps(path.read_text(encoding="utf-8"))
+        for step in STEPS.values():
+            for scene, reel in zip(step.scenes, steps[step.name]["reels"], strict=True):
+                offline.assert_whole(scene, *reel)
         counts = {
             (name, moment): [len(knob["texts"]) for knob in knobs]
             for name, step in steps.items()

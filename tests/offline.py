@@ -4,6 +4,9 @@ import base64
 import gzip
 import json
 import re
+from pathlib import Path
+
+HOMEWORK = Path(__file__).parent / "ui" / "lessons" / "awkward-text.toml"
 
 
 def contents(html):
@@ -35,3 +38,13 @@ def steps(html):
         step["name"]: step | {"reels": [reel(held[name]) for name in step["reels"]]}
         for step in json.loads(held["lesson"])["steps"]
     }
+
+
+def assert_whole(scene, knobs, frames):
+    """Every frame has the scene's parts, finished, and nothing that needs a server."""
+    assert len(knobs) == len(scene.sliders)
+    for frame in frames:
+        assert [own["key"] for own in frame] == [*scene.charts, *scene.readouts], scene
+        assert all(own.get("html") or own["figure"]["data"] for own in frame), scene
+        words = "".join(own.get("html", "") + own.get("foot", "") for own in frame)
+        assert not re.search("[Cc]omputing|data-press", words), scene

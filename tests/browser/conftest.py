@@ -1,6 +1,9 @@
 import pytest
 
+from explorer.ui.authoring.lesson_file import read_lesson
+from explorer.ui.offline.building import build
 from tests.browser.driver import LAPTOP, App, chromium, served
+from tests.offline import HOMEWORK
 
 
 @pytest.fixture(scope="session")
@@ -13,6 +16,15 @@ def url():
 def browser():
     with chromium() as launched:
         yield launched
+
+
+@pytest.fixture(scope="session")
+def homework(tmp_path_factory):
+    """A lesson of two steps, as one file."""
+    path = tmp_path_factory.mktemp("homework") / "lesson.html"
+    *_, last = build(read_lesson(HOMEWORK))
+    path.write_bytes(last.file)
+    return path
 
 
 @pytest.fixture(scope="session")

@@ -100,3 +100,15 @@ def test_a_drag_turns_the_zero_set_and_a_click_moves_the_truth(firefox, url):
     pointer.w3c_actions.pointer_action.move_to_location(*firefox.execute_script(script, chart))
     pointer.click().perform()
     wait(firefox, "location.search.includes('origin=')")
+
+
+def test_the_lessons_file_draws_in_space_and_keeps_a_prediction(firefox, homework):
+    firefox.get(homework.as_uri() + "#space")
+    wait(
+        firefox, "document.querySelector('.nb-labels span') && !document.querySelector('.no-webgl')"
+    )
+    firefox.find_element(By.CSS_SELECTOR, "[type=range]").send_keys(Keys.END)
+    wait(firefox, "document.body.innerText.includes('The ridge at t = 0.82')")
+    firefox.find_element(By.CSS_SELECTOR, ".nb-options button").click()
+    firefox.refresh()
+    wait(firefox, "document.body.innerText.includes('Yes, the answer is')")

@@ -168,3 +168,31 @@ def test_chance_swamps_the_penalties_of_the_tie():
     noise = fit_spread(state.contest) * np.sqrt(state.size)
     assert f"here {round(noise, -1):.0f}." in STEPS["chance"].explanation
     assert all(abs(score) < 10 for score in state.contest.scores(state.size).values())
+
+
+@pytest.mark.parametrize(("name", "rest"), [("to-type-1", 2.5), ("to-type-2", 2)])
+def test_on_the_way_the_curve_rests_at_the_targets_penalty_for_ever_longer(name, rest):
+    path = state_of(name).path
+    near, nearer = (ex.evidence(path.at(left)) for left in (0.1, 0.01))
+    assert ex.penalty(path.at(0)).coefficient == rest
+    assert nearer.effective_penalty[nearer.sizes == 1e4] == pytest.approx(rest, abs=0.15)
+    climbs = [curve.sizes[curve.effective_penalty > 3.3][0] for curve in (near, nearer)]
+    assert climbs[1] >= 30 * climbs[0]
+    assert right_answer(name) in ("It moves to larger N", f"At {rest}")
+
+
+@pytest.mark.parametrize("name", ["to-empty-class", "exercise-2", "exercise-3"])
+def test_the_right_answer_ends_in_the_pages_coefficient(name):
+    assert right_answer(name).split()[-1] == str(state_of(name).penalty.coefficient)
+
+
+def test_the_exercises_are_the_class_plans():
+    """tests/test_manual.py checks the plan's answers, for these truths."""
+    first, fourth = state_of("exercise-1"), state_of("exercise-4")
+    assert first.truth == ex.NaiveBayes([0.1, 0.2, 0.5, 0.5, 0.5], [0.3, 0.4, 0.5, 0.5, 0.5], 0.6)
+    assert right_answer("exercise-1") == f"By {np.log(1e6):.1f}"
+    assert [state_of(f"exercise-{k}").penalty.case for k in (2, 3)] == ["4c", "5d"]
+    assert fourth.truth == ex.NaiveBayes([0.22, 0.33, 0.52], [0.2, 0.3, 0.5], 0.4)
+    assert right_answer("exercise-4") == "7/2, and about 2" and fourth.size == 1e4
+    assert state_of("exercise-5").contest == type(state_of("exercise-5"))().contest
+    assert right_answer("exercise-5") == "The adjusted one, and then BIC"
