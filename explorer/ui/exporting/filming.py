@@ -1,7 +1,6 @@
 """Runs a page through every notch of a Play, in a worker, and gives the file's content."""
 
 import base64
-import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from explorer.figures.export.gif import looping_gif
 from explorer.figures.export.pages import film_page
 from explorer.figures.notation import magnitude
 from explorer.ui.camera import Camera
-from explorer.ui.lesson.scenes import DrawnSlider, sliders_of
+from explorer.ui.lesson.scenes import sliders_of
 from explorer.ui.offline.headless import HeadlessPage
 from explorer.ui.runtime.session import Frame, session
 from explorer.ui.runtime.streaming import Delivery
@@ -50,7 +49,7 @@ def filmed(order: Order, kind: str) -> Iterator[Delivery]:
     """The "html" page, or else the storyboard from which a browser draws the frames of a GIF."""
     yield Delivery(0)
     slider = _opened(order).sliders[order.slider]
-    notches, shots = _notches(slider), list[Shot]()
+    notches, shots = slider.notches, list[Shot]()
     for notch in notches:
         yield Delivery(len(shots) / len(notches))
         shots.append(_shot(order, notch))
@@ -65,12 +64,6 @@ def encoded(frames: bytes) -> Iterator[Delivery]:
 
 def _opened(order: Order) -> HeadlessPage:
     return HeadlessPage(order.page, dict(order.query), Frame(camera=order.camera), order.charts)
-
-
-def _notches(slider: DrawnSlider) -> list[float]:
-    low, high = (float(slider.attribute(end)) for end in ("min", "max"))
-    step = float(slider.attribute("step", "1"))
-    return [low + k * step for k in range(math.floor((high - low) / step + 1e-6) + 1)]
 
 
 def _shot(order: Order, notch: float) -> Shot:

@@ -7,7 +7,6 @@ from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
-from explorer.figures.elements import Element
 from explorer.text import quoted
 from explorer.ui.address import store_of
 from explorer.ui.authoring.entries import LENGTHS, MAX_CHARTS, MAX_OPTIONS, MAX_SLIDERS, Entry
@@ -74,14 +73,8 @@ def question_form(page: str) -> None:
             _fields(draft, entry)
 
 
-def _drawn() -> dict[str, Element]:
-    """This run's charts and controls: all of those have a handler."""
-    current = session()
-    return {key: current.mounted[key] for key in current.handlers if key in current.mounted}
-
-
 def _entry(page: str, draft: _Draft) -> Entry:
-    drawn, query = _drawn(), store_of(page).state.to_query()
+    drawn, query = session().shown, store_of(page).state.to_query()
     if camera := session().frame.state.camera:
         query["camera"] = CAMERA.write(camera)
     charts = [element["key"] for element in charts_of(drawn)][:MAX_CHARTS]
@@ -104,7 +97,7 @@ def _fields(draft: _Draft, entry: Entry) -> None:
     def field(widget: Any, label: str, name: str, value: Any, **options: Any) -> None:
         bound(widget, label, value, partial(_edit, draft, name), key=f"ask-{name}", **options)
 
-    drawn = _drawn()
+    drawn = session().shown
     titles = {own["key"]: own.get("title", own["key"]) for own in charts_of(drawn)[:MAX_CHARTS]}
     sliders = {name: own.attribute("aria-label") for name, own in sliders_of(drawn).items()}
     field(st.text_input, "Question", "question", draft.question, max_chars=LENGTHS["question"])

@@ -1,5 +1,6 @@
 """Picks a scene's charts, sliders and readouts from all that its page has drawn."""
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -25,6 +26,15 @@ class DrawnSlider:
     def attribute(self, name: str, default: str = "") -> str:
         found = re.search(f' {name}="([^"]*)"', _RANGE.findall(self.html)[0])
         return unescape(found[1]) if found else default
+
+    @property
+    def notches(self) -> list[float]:
+        """The positions that it can be moved to."""
+        low, high = (float(self.attribute(end)) for end in ("min", "max"))
+        step = float(self.attribute("step", "1"))
+        return [
+            round(low + k * step, 10) for k in range(math.floor((high - low) / step + 1e-6) + 1)
+        ]
 
     @property
     def is_usable(self) -> bool:

@@ -163,8 +163,7 @@ def _place(slider: DrawnSlider) -> float:
 
 
 def _further_stops(slider: DrawnSlider, named: list[_Stop]) -> Iterator[_Stop]:
-    low, high = (float(slider.attribute(end)) for end in ("min", "max"))
-    step = float(slider.attribute("step", "1"))
-    for notch in notches_by_use(math.floor((high - low) / step + 1e-6) + 1, named[0].place):
+    positions = slider.notches
+    for notch in notches_by_use(len(positions), named[0].place):
         if all(stop.place != notch for stop in named):
-            yield _Stop(notch, round(low + notch * step, 10))
+            yield _Stop(notch, positions[notch])
