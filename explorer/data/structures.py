@@ -65,7 +65,7 @@ class StructureFits:
             tables.normalised(inherited),
             fresh_starts(tables, fresh, np.random.default_rng(0)),
         ]
-        peaks, values = race(tables, np.concatenate(starts, axis=2), _FINALISTS)
+        peaks, values, _ = race(tables, np.concatenate(starts, axis=2), _FINALISTS)
         for place, (links, best) in enumerate(zip(batch, values.argmax(axis=0))):
             self._keep(links, peaks[:, :, best, place], values[best, place])
 

@@ -11,7 +11,8 @@ class, feature by feature, and then the shares. `points` has M of them along a l
 
 from collections.abc import Sequence
 from copy import copy
-from functools import cached_property
+from functools import cache, cached_property
+from types import ModuleType
 
 import numpy as np
 from numpy.random import Generator
@@ -86,13 +87,11 @@ class Likelihood:
 
         The totals are shaped like the points. They are EM's E-step, and ∂ ln L / ∂ ln probability.
         """
-        from explorer.naive_bayes.likelihood.sums import sum_over_patterns  # numba loads slowly
-
         points = np.ascontiguousarray(points, dtype=float)
         values = np.zeros(points.shape[2] * with_values)
         totals = np.empty((len(points) * with_totals, *points.shape[1:]))
         counts = np.ascontiguousarray(self.counts).reshape(len(self._factors), -1)
-        sum_over_patterns(self._factors, counts, points, values, totals)
+        _compiled().sum_over_patterns(self._factors, counts, points, values, totals)
         return values, totals
 
     def cell_counts(self) -> Floats:
@@ -104,14 +103,11 @@ class Likelihood:
         """From (cells, …) to (features, …)."""
         return (self._membership @ cells.reshape(self.cells, -1)).reshape(-1, *cells.shape[1:])
 
-    def simplex_sums(self, points: Floats) -> Floats:
-        """For each entry, the sum over its feature's values, or over the classes for a share."""
-        sums = np.empty_like(points)
-        sums[:-1], sums[-1] = self.feature_sums(points[:-1])[self.feature_of], points[-1].sum(0)
-        return sums
-
     def normalised(self, points: Floats) -> Floats:
-        return points / self.simplex_sums(points)
+        """With each feature's cells in each class, and the shares, scaled to a sum of 1."""
+        points = np.array(points, dtype=float, order="C")
+        _compiled().normalise(points.reshape(*points.shape[:2], -1), self.edges)
+        return points
 
     def from_prior(self, count: int, rng: Generator) -> Floats:
         """Points that are uniform on every simplex."""
@@ -120,3 +116,11 @@ class Likelihood:
     @cached_property
     def _membership(self) -> Floats:
         return (np.arange(self.n)[:, None] == self.feature_of).astype(float)
+
+
+@cache
+def _compiled() -> ModuleType:
+    """Loaded on first use, as numba takes half a second and the server itself never needs it."""
+    from explorer.naive_bayes.likelihood import sums
+
+    return sums

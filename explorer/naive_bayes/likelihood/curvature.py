@@ -10,7 +10,6 @@ their covariance C over the unknown classes (Louis 1982). So with n cases in the
 from itertools import combinations
 
 import numpy as np
-from scipy.special import softmax
 
 from explorer.arrays import Floats, blocks
 from explorer.naive_bayes.likelihood.classes import Likelihood
@@ -27,7 +26,8 @@ class Curvature:
     def __init__(self, likelihood: Likelihood, points: Floats) -> None:
         self._likelihood, self._roots = likelihood, np.sqrt(points)
         totals = likelihood.evaluate(points, with_values=False)[1]
-        cases = likelihood.simplex_sums(totals)
+        answered = likelihood.feature_sums(totals[:-1])[likelihood.feature_of]
+        cases = np.vstack([answered, np.broadcast_to(totals[-1].sum(axis=0), totals[-1:].shape)])
         z, totals, cases = (a.reshape(-1, points.shape[2]).T for a in (self._roots, totals, cases))
         self._basis = self._tangents(z) / np.sqrt(4 * cases + _FEWEST_CASES)[..., None]
         self.gradient = np.vecmat(2 * (totals / z - cases * z), self._basis)
@@ -63,7 +63,9 @@ def _covariances(likelihood: Likelihood, points: Floats) -> Floats:
     sums = np.zeros((count, len(pairs), rows, rows))
     for part in blocks(len(likelihood.counts), count * len(pairs) * rows // 4 + 1):
         indicators = likelihood.indicators(part)
-        memberships = softmax(logs @ indicators.T, axis=1)
+        memberships = logs @ indicators.T
+        memberships = np.exp(memberships - memberships.max(axis=1, keepdims=True))
+        memberships /= memberships.sum(axis=1, keepdims=True)
         counts = likelihood.counts[part].reshape(len(indicators), -1).T[:, None]
         weights = counts * memberships[:, first] * memberships[:, second]
         weighted = np.ascontiguousarray(indicators.T) * weights[:, :, None]

@@ -1,4 +1,4 @@
-"""The likelihood's compiled loop over the patterns."""
+"""The likelihood's compiled loops: over the patterns, and over the simplices of a point."""
 
 import numpy as np
 
@@ -64,3 +64,27 @@ def sum_over_patterns(
                 source, target = sums[row, k * width :], totals[row, k, start:]
                 for m in range(width):
                     target[m] = source[m]
+
+
+@kernel
+def normalise(points: Floats, edges: Integers) -> None:
+    """Scale each class's cells between two edges, and the classes' shares, to a sum of 1."""
+    rows, classes, count = points.shape
+    _scale(points.reshape(rows, classes * count), edges)
+    _scale(points[rows - 1], np.array([0, classes]))
+
+
+@kernel
+def _scale(rows: Floats, edges: Integers) -> None:
+    factors = np.empty(rows.shape[1])
+    for simplex in range(len(edges) - 1):
+        for m in range(len(factors)):
+            factors[m] = 0
+        for i in range(edges[simplex], edges[simplex + 1]):
+            for m in range(len(factors)):
+                factors[m] += rows[i, m]
+        for m in range(len(factors)):
+            factors[m] = 1 / factors[m]
+        for i in range(edges[simplex], edges[simplex + 1]):
+            for m in range(len(factors)):
+                rows[i, m] *= factors[m]
