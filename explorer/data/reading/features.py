@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 
 import numpy as np
 import pyarrow as pa
@@ -96,25 +97,36 @@ def groups(columns: list[Column]) -> dict[Codes, list[Column]]:
     return {kind: own for kind in found if (own := [c for c in found[kind] if c not in silent])}
 
 
-def scales(columns: list[Column]) -> list[list[Column]]:
-    """The columns with more than two values that share the commonest ones, and then all such."""
-    few = [c for c in columns if 2 < len(c.levels) <= MAX_VALUES + MOST_ODD]
-    few = [c for c in few if not (names_a_count(c.name) or folded(c.name) in WORDS["totals"])]
-    recurring = [c for c in few if 2 * len(c.levels) <= len(c.cells)]
+def candidates(
+    columns: list[Column], binary: Iterable[list[Column]]
+) -> tuple[list[list[Column]], list[Column]]:
+    """The sets of columns that could be the features, and every column that could be one.
+
+    Columns with more values take part only where there are fewer than three plainly binary ones.
+    """
+    options = [*binary]
+    members = {column for group in options for column in group}
+    sure = max((sum(len(c.levels) < 3 for c in group) for group in options), default=0)
+    wider = [c for c in columns if sure < 3 and 2 < len(c.levels) <= MAX_VALUES + MOST_ODD]
+    wider = [c for c in wider if not (names_a_count(c.name) or folded(c.name) in WORDS["totals"])]
+    recurring = [c for c in wider if 2 * len(c.levels) <= len(c.cells)]
     kinds = Counter(column.in_order() for column in recurring).most_common(_MOST_KINDS)
-    shared = max(([c for c in few if c.among(kind)] for kind, _ in kinds), key=len, default=[])
-    return [shared, [c for c in few if c in shared or c in recurring]] if shared else []
+    scale = max(([c for c in wider if c.among(kind)] for kind, _ in kinds), key=len, default=[])
+    rivals = {*scale, *recurring}
+    if rivals - members and (scale[1:] or (sure < 2 and len(rivals) > 1) or len(options) != 1):
+        options, members = [scale, *options], members | rivals
+    return options, [column for column in columns if column in members]
 
 
 def count_features(grid: Grid) -> int:
-    """How many the grid would have by default."""
+    """The size of the largest set of columns that could be its features."""
     columns = columns_of(grid, Choices())
-    return max(map(len, candidates(columns, groups(columns))), default=0)
+    return max(map(len, candidates(columns, groups(columns).values())[0]), default=0)
 
 
 def check_few_enough(n: int) -> None:
     if n > MAX_FEATURES:
-        raise ValueError(f"{n} columns hold binary answers. Choose 1 to {MAX_FEATURES} features.")
+        raise ValueError(f"{n} columns hold answers. Choose 1 to {MAX_FEATURES} features.")
 
 
 def chosen(
@@ -128,37 +140,22 @@ def chosen(
             raise ValueError(f"Column {quoted(twice[0])} is chosen twice.")
         return features, next(iter(groups(features) or groups(columns)), ())
     columns = [column for column in columns if column is not counter]
-    named_ones = [c for c in columns if c.named and not names_a_count(c.name)]
-    if ANY_COLUMN in dict(choices.values):
-        found, options = {}, [named_ones] if named_ones else []
-    else:
-        options = candidates(columns, found := groups(columns))
-    if not options:
+    everyone = told = [c for c in columns if c.named and not names_a_count(c.name)]
+    main: Codes = ()
+    if ANY_COLUMN not in dict(choices.values):
+        options, everyone = candidates(columns, (found := groups(columns)).values())
+        main = next((kind for kind in found if found[kind] == everyone), ())
+        if not main and (parts := [group for group in options if group != everyone]):
+            lists = [[column.name for column in group] for group in parts[:3]]
+            answers = {listed(names, 4): {"features": names} for names in lists}
+            answers["All"] = {"features": [column.name for column in everyone]}
+            cause = "The columns have different codes, and none are clearly the main ones."
+            raise Question(f"{cause} Which are the features?", answers)
+    if not (features := [c for c in columns if c in everyone or c in told]):
         reasons = " ".join(f"{quoted(c.name)} {c.description()}." for c in columns[:3])
         raise ValueError(f"No column holds the answers. {reasons} Name any missing codes.")
-    everyone = [c for c in columns if any(c in group for group in options)]
-    main = next((kind for kind in found if found[kind] == everyone), ())
-    if not main and any(group != everyone for group in options):
-        lists = [[c.name for c in group] for group in options[:3] if group != everyone]
-        answers = {listed(names, 4): names for names in lists}
-        answers["All"] = [column.name for column in everyone]
-        raise Question(
-            "The columns have different codes, and none are clearly the main ones. Which are the "
-            "features?",
-            {label: {"features": names} for label, names in answers.items()},
-        )
-    check_few_enough(len(everyone) * bool(main))
-    return [c for c in columns if c in everyone or c in named_ones], main
-
-
-def candidates(columns: list[Column], binary: dict[Codes, list[Column]]) -> list[list[Column]]:
-    """What the features could be. Columns with more values only rival one or two binary ones."""
-    members = {column for group in binary.values() for column in group}
-    sure = max((sum(len(c.levels) < 3 for c in group) for group in binary.values()), default=0)
-    if sure > 2 or not (more := scales(columns)) or members >= {*more[1]}:
-        return [*binary.values()]
-    is_rival = len(more[0]) > 1 or (sure < 2 and len(more[1]) > 1) or len(binary) != 1
-    return [more[0], *binary.values(), more[1]] if is_rival else [*binary.values()]
+    check_few_enough(len(features))
+    return features, main
 
 
 def by_alphabet(features: list[Column], told: dict[Column, str]) -> list[str]:

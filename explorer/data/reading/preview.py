@@ -44,7 +44,7 @@ def read_with_preview(grid: Grid, choices: Choices) -> Reading:
     if table and choices.features is None:
         default = table.features
     else:
-        likeliest = next(iter(candidates(columns, groups(columns))), [])
+        likeliest = next(iter(candidates(columns, groups(columns).values())[0]), [])
         default = tuple(c.name for c in likeliest if c.name != choices.frequency)
     cells = {column.name: column.text(slice(_ROWS)) for column in columns}
     reading = Reading(

@@ -122,7 +122,7 @@ def test_too_many_features_are_refused_from_the_top_of_a_large_file(tmp_path):
     block = pd.DataFrame(np.random.default_rng(0).integers(0, 2, (1000, 150))).add_prefix("q")
     content = pd.concat([block] * 15).to_csv(index=False) + '"a fault at the very end\n0'
     (path := tmp_path / "wide.csv").write_text(content)
-    with pytest.raises(ValueError, match=r"150 columns hold binary answers\. Choose 1 to 100"):
+    with pytest.raises(ValueError, match=r"150 columns hold answers\. Choose 1 to 100"):
         ex.read_table(path)
 
 
@@ -144,3 +144,10 @@ def test_frames_may_mix_booleans_with_numbers_or_hold_patterns_in_their_index():
     frame = pd.DataFrame(recoded(0, 1), columns=list("ABC"))
     assert_is_the_table(ex.read_table(frame.astype({"A": bool})))
     assert_is_the_table(ex.read_table(frame.value_counts().to_frame()))
+
+
+def test_a_worksheet_of_scales_is_found_behind_a_codebook():
+    kinds = [["number", "text", "date"][i % 3] for i in range(9)]
+    codebook = [["Type", "Part"], *([kind, "abc"[i // 3]] for i, kind in enumerate(kinds))]
+    scales = [list("AB"), *([i % 3 + 1, i // 3 + 1] for i in range(9))]
+    assert read(workbook(Codebook=codebook, Data=scales), values=[1, 2, 3]).levels == (3, 3)
