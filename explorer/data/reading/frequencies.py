@@ -92,6 +92,7 @@ def _numbers(column: Column) -> tuple[Floats, Any]:
     has_decimals = texts.str.fullmatch(r"(\d+[.,]000)?").all()  # all are printed with three
     doubtful = texts.str.fullmatch(r"[1-9]\d{0,2}([.,]\d{3})+") & (not has_decimals)
     numbers = pd.to_numeric(texts.mask(doubtful, "1000").str.replace(",", "."), errors="coerce")
+    numbers = numbers.where(np.isfinite(numbers))
     return numbers.to_numpy(float)[rows], doubtful.to_numpy()[rows]
 
 
