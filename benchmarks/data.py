@@ -24,6 +24,7 @@ from explorer.data.table import Table
 from tests.data.reading.samples import read as read_text
 from tests.data.simulation import simulated
 
+BINARY = [example for example in examples() if example.table.is_binary]
 STARTS = 20
 
 
@@ -42,7 +43,7 @@ def stepmix() -> None:
             model.fit(rows, sample_weight=weights)
         return model.score(rows, sample_weight=weights) * weights.sum()
 
-    for example in examples():
+    for example in BINARY:
         table = example.table
         fit, own = timed(partial(ex.fit, starts=STARTS), table)
         cases = np.repeat(table.patterns, table.counts, axis=0)
@@ -53,7 +54,7 @@ def stepmix() -> None:
 
 
 def example_times() -> None:
-    for example in examples():
+    for example in BINARY:
         _, comparing = timed(compare_classes, example.table)
         _, ranking = timed(finished, rank_structures(example.table))
         print(f"{example.name:10} fit and evidence {comparing:.2f} s, ranking {ranking:.2f} s")

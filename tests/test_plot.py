@@ -14,6 +14,7 @@ from explorer.ui.catalog import page_module
 
 TRUTH = ex.NaiveBayes(a=[0.1, 0.2, 0.5], b=[0.3, 0.4, 0.5], t=0.6)
 TRIPOD = ex.MarkovTree(0.4, [("h", leaf, 0.2, 0.7) for leaf in "123"])
+TABLE = ex.Table.from_counts([5, 1, 2, 6])
 REGULAR = "a=0.8,0.7,0.9&b=0.2,0.3,0.25&t=0.4"
 # A view, and words of each title that its code shows.
 VIEWS = {
@@ -29,6 +30,8 @@ VIEWS = {
     "selection?": ["Which model"],
     "selection?samples=1&a=0.2,0.3&b=0.6,0.7&m1=1,2&m2=none&tie=none&x=t": ["Which model"],
     "selection?tab=map&a=0.2,0.3&b=0.6,0.7&m1=1,2&m2=none&tie=none&x=t": ["over t and a₁"],
+    "data?example=values&up_to=2": ["odds against"],
+    "data?example=gss82&tab=fit&classes=1": ["profiles", "counts", "pairs"],
     "method?figure=1c": ["integrand", "effective penalty"],
     "method?tab=polynomial&f=x^2*y^2&weights=x=1/3&view=integral": ["integral"],
     "method?tab=newton": ["Newton"],
@@ -123,6 +126,13 @@ def test_a_users_names_stay_text():
     assert "&lt;b&gt;x" in caption(figure)
 
 
+def test_a_fit_is_drawn_with_or_without_its_table():
+    fit = ex.fit(TABLE, classes=3)
+    for figure in (ex.plot(fit), ex.plot(fit, TABLE)):
+        assert [trace.y[1] for trace in figure.data] == [own[1][1] for own in fit.profiles]
+    assert "N =" not in caption(ex.plot(fit)) and "N = 14" in caption(ex.plot(fit, TABLE))
+
+
 def test_a_generator_is_run_to_its_end():
     table = ex.sample_table(TRUTH, 50)
     *_, last = ex.rank_structures(table)
@@ -157,6 +167,9 @@ def test_the_public_maps_and_factor_agree_with_the_curves():
         (lambda: ex.plot(TRIPOD, leaves=["h"]), "leaves must name"),
         (lambda: ex.plot(ex.Tosses(0, 5), view="peak"), "both heads and tails"),
         (lambda: ex.plot(ex.Tosses(4, 10), view="class", t=0.01), "t must be"),
+        (lambda: ex.plot(ex.fit(TABLE), view="counts"), "needs the table"),
+        (lambda: ex.plot(ex.fit(TABLE), TABLE.marginal([0])), "the one that was fitted"),
+        (lambda: ex.plot(ex.fit(TABLE), intervals=TABLE), "result of profile_intervals"),
         (lambda: ex.Tosses(11, 10), "heads must be a whole number from 0 to 10"),
         (lambda: ex.map_penalty(TRUTH), "already as singular"),
         (lambda: ex.map_scores(TRUTH, None, [], "t", "t", 10), "y must be one of"),

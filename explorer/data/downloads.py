@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from explorer.data.classes.bootstrap import BootstrapTest
+from explorer.data.classes.choice import ClassChoice
 from explorer.data.fitting.cases import class_columns, class_probabilities
 from explorer.data.fitting.search import Fit
 from explorer.data.reading.choices import Choices
@@ -21,6 +23,20 @@ def csv_file(make_frame: Callable[..., pd.DataFrame], *arguments: Any) -> bytes:
     frame = make_frame(*arguments)
     cells = frame.astype(object).where(frame.notna(), "").itertuples(index=False)
     return csv_bytes(map(spreadsheet_cell, row) for row in [frame.columns, *cells])
+
+
+def criteria_file(choice: ClassChoice, tests: Sequence[BootstrapTest]) -> bytes:
+    """A row for each number of classes. The headings carry the sign convention."""
+    frame = choice.frame()
+    signed = [name for name in frame if name.endswith(("AIC", "BIC"))]
+    frame = frame.rename(columns={name: f"{name} (smaller is better)" for name in signed})
+    if verdict := choice.verdict:
+        frame["probability"] = verdict.probabilities
+        frame["left open"] = [classes in verdict.left_open for classes in frame.index]
+    for test in tests:
+        columns = ["bootstrap p", "its standard error", "replicates"]
+        frame.loc[test.classes, columns] = test.p_value, test.standard_error, test.done
+    return csv_file(frame.reset_index)
 
 
 def classified_file(grid: Grid, choices: Choices, table: Table, fit: Fit) -> bytes:

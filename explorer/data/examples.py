@@ -16,10 +16,11 @@ class Example:
     credit: str
     features: tuple[str, ...]
     counts: tuple[int, ...]
+    levels: list[list[str]] | None = None  # each feature's answers, unless they are 0 and 1
 
     @cached_property
     def table(self) -> Table:
-        return Table.from_counts(self.counts, self.features)
+        return Table.from_counts(self.counts, self.features, self.levels)
 
 
 @cache

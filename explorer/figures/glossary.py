@@ -59,6 +59,12 @@ def explained(text: str) -> str:
     return MARK.sub(term, text)
 
 
+def unmarked(text: str) -> str:
+    """Our own HTML as plain text, with each mark's words alone."""
+    words = MARK.sub(lambda mark: mark[2] or entries()[mark[1]].symbol, text)
+    return re.sub("</?[a-z]+>", "", words)
+
+
 def term_attributes(name: str) -> str:
     """What makes any element a term, such as a label in a drawing."""
     if name not in entries():

@@ -29,6 +29,19 @@ PLANES = "#9d94e0"
 # The colour and marker of each pinned curve.
 PINS = ((FIRST, "square"), (SECOND, "triangle-up"), (GREY, "diamond"), ("#d6336c", "triangle-down"))
 
+# The colour, marker and dashes of each class of a fit.
+CLASSES = (
+    (FIRST, "circle", "solid"),
+    (SECOND, "square", "dash"),
+    ("#d6336c", "diamond", "dot"),
+    ("#1aa3b0", "triangle-up", "dashdot"),
+    ("#6f9e2e", "triangle-down", "longdash"),
+    (GREY, "cross", "solid"),
+    ("#b5653f", "x", "dash"),
+    ("#d78ae6", "star", "dot"),
+)
+MISFIT = "#d99a00"  # what a model leaves unexplained, in the colour of the page's warnings
+
 # The page itself, and lines that barely stand out from it. The browser swaps these by its theme.
 PAPER, FAINT = "#fffffe", "#c9cfd8"
 IN_THE_DARK = {PAPER: "#11151c", FAINT: "#465060"}

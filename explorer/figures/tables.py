@@ -78,6 +78,11 @@ def verdict(html: str) -> str:
     return f'<p class="nb-notice" role="status">{html}</p>'
 
 
+def warning(html: str) -> str:
+    """What to keep in mind about a result, in a box."""
+    return f'<p class="nb-notice nb-warning" role="status">{html}</p>'
+
+
 def notice_html(text: str, level: str = "info") -> str:
     """Plain text in a box. Unlike the others here, this escapes it."""
     role = "alert" if level == "error" else "status"

@@ -33,8 +33,21 @@ def downloaded(app, label, **options):
     return pd.read_csv(download.value.path(), **options)
 
 
-def test_the_first_view_sets_bic_against_the_integral_and_the_fit_opens_in_explore(visit):
-    app = visit("data")
+def test_the_first_screen_has_the_verdict_and_its_chart_and_leads_to_the_fit(visit):
+    app = visit("data?example=gss82&up_to=3")
+    assert "At least 3 classes." in app.text() and "2 classes do not fit" in app.text()
+    chart = app.page.locator(".nb-chart").bounding_box()
+    assert chart["y"] + chart["height"] < app.page.viewport_size["height"]
+    assert downloaded(app, "Download the table")["parameters"].tolist() == [6, 13, 20]
+    assert (
+        "Models with 1 to 3 classes were compared" in app.click("See the fit of 3 classes").text()
+    )
+    assert "The data need at least 3 classes." in app.click("Fit 2 classes").text()
+    assert "This tab does not apply." in app.click("Which singularity").text()
+
+
+def test_the_scores_of_two_classes_are_one_click_away_and_the_fit_opens_in_explore(visit):
+    app = visit("data").click("One class or two")
     assert "over one at 4.32. The integral gives 12.6" in app.text()
     assert app.page.get_by_test_id("stMain").evaluate("e => e.scrollHeight <= e.clientHeight")
     scores = downloaded(app, "Download the comparison").set_index("score")["difference"]
@@ -88,9 +101,9 @@ def test_roles_and_the_yes_are_changed_in_place(visit):
     app.page.get_by_label("Role of k").select_option("frequency")
     app.settle().page.get_by_label("Role of C").select_option("not used")
     assert "N = 16 cases, 2 features" in app.settle().text()
-    before = next(iter(app.traces("profiles").values()))
-    after = next(iter(app.click("Swap yes and no in A").traces("profiles").values()))
-    assert (before["text"], after["text"]) == (["A = 2", "B = 2"], ["A = 1", "B = 2"])
+    before = app.traces("profiles")[larger := "Class 1: 56.2% of cases"]
+    after = app.click("Swap yes and no in A").traces("profiles")[larger]
+    assert (before["text"][0][:8], after["text"][0][:8]) == ("P(A = 2)", "P(A = 1)")
     assert (before["y"], after["y"]) == ([1, 1], [0, 1])
     assert "N = 3 cases, 3 features" in app.click("Undo my choices").text()
     assert app.page.get_by_label("Role of C").input_value() == "feature"
@@ -117,13 +130,15 @@ def test_another_worksheet_can_be_read(visit):
 
 
 def test_a_sample_takes_explores_truth_and_finds_its_links(visit):
-    app = visit("?a=0.9,0.8,0.5&b=0.1,0.2,0.5").click("Data").click("Sample").type("size", 200)
+    app = visit("?a=0.9,0.8,0.5&b=0.1,0.2,0.5").click("Data").click("Sample").type("size", 1000)
     assert "a=0.9,0.8,0.5" in app.page.url.replace("%2C", ",")
     first, second, third = app.click("Which singularity").traces("links")[
         "By the marginal likelihood (estimated)"
     ]["y"]
     assert min(first, second) > 0.99 > 0.6 > third
     assert "taken over all 5 link structures" in app.text()
+    assert "type 1, with 2 links" in app.text()
+    assert "Theorem 4b" in app.click("Open in Explore").text()
 
 
 def test_repeated_samples_can_be_stopped_and_keep_what_they_found(visit):

@@ -76,6 +76,25 @@ def test_a_table_of_counts_gives_its_patterns():
     assert rows[1][:4] == ["1", "0", "1", "0"]
 
 
+def test_a_table_of_counts_names_its_own_values():
+    table = ex.Table.from_rows([[0, 1], [2, -1]], [3, 4], levels=[["low", "mid", "=top"], 2])
+    rows = rows_of(csv_file(class_frame, table, ex.fit(table, classes=1)))
+    assert rows[1:] == [["3", "low", "1", "1.0"], ["4", "'=top", "", "1.0"]]
+
+
+def test_three_classes_of_more_values_are_appended_to_the_file():
+    data = b"id,A,B\n1,x,x\n2,y,\n3,z,z\n4,,\n5,x,y\n6,z,z\n"
+    choices = {"values": ["x", "y", "z"]}
+    table = read(data, **choices)
+    fit = ex.fit(table, classes=3)
+    grid = open_grid(File("table.csv", data))
+    rows = rows_of(classified_file(grid, Choices.of(**choices), table, fit))
+    assert [row[:3] for row in rows] == rows_of(data)
+    assert (rows[0][3:], rows[4][3:]) == ([f"P(class {k})" for k in (1, 2, 3)], [""] * 3)
+    joints = [share * profile[0][1] for share, profile in zip(fit.shares, fit.profiles)]
+    assert list(map(float, rows[2][3:])) == pytest.approx([p / sum(joints) for p in joints])
+
+
 def test_downloads_hold_no_formulas_and_keep_negative_numbers():
     frame = pd.DataFrame({"=1+1": ["@A1", " -x", "a;=1"], "value": [-1.5, 2, None]})
     assert rows_of(csv_file(lambda: frame)) == [

@@ -7,8 +7,8 @@ from scipy.special import xlogy
 import explorer as ex
 from explorer.data.examples import examples
 from explorer.data.fitting.cases import (
+    cells_of,
     class_probabilities,
-    fit_with_cells,
     observed_and_expected,
 )
 from explorer.data.table import sample_table
@@ -64,7 +64,7 @@ def test_a_hundred_features_recover_their_truth():
 
 def test_a_wide_table_is_checked_on_its_pairs_of_features():
     table = simulated([0.8] * 14, [0.3] * 14, 0.5, 2000, missing=0.2)
-    fit, cells = fit_with_cells(table)
+    cells = cells_of(table, fit := ex.fit(table))
     pair = table.marginal([0, 1])
     complete = (pair.patterns >= 0).all(axis=1)
     chance = ex.NaiveBayes(fit.a[:2], fit.b[:2], fit.t).table()[-1]

@@ -30,8 +30,12 @@ def test_a_sample_follows_its_truth_and_its_seed():
 
 
 def test_the_examples_are_the_published_tables_with_their_credit():
-    published = {r["name"]: (r["size"], r["credit"]) for r in rows("datasets") if "counts" in r}
+    published = {r["name"]: (r["size"], r["credit"]) for r in rows("classes")}
     assert {e.name: (e.table.size, e.credit) for e in examples()} == published
+    for row in rows("classes"):
+        table = next(e.table for e in examples() if e.name == row["name"])
+        patterns = ["".join(map(str, pattern)) for pattern in table.patterns]
+        assert dict(zip(patterns, table.counts)) == dict(row["patterns"])
 
 
 def test_rows_with_more_than_two_values_stay_distinct():

@@ -10,13 +10,14 @@ import explorer as ex
 from explorer.data import ranking as ranking_module
 from explorer.data.comparison import EVIDENCE, Score, scores_in_stages
 from explorer.data.evidence import bridging
-from explorer.data.fitting.cases import fit_with_cells
+from explorer.data.fitting.cases import cells_of
 from explorer.data.ranking import ranking_in_stages
 from explorer.data.repeated import SCORES, repeated_samples
 from explorer.figures.data.agreement import agreement_chart
-from explorer.figures.data.class_fit import counts_chart, profile_chart
 from explorer.figures.data.link_support import link_chart, singularity_chart, support_sentence
 from explorer.figures.data.notation import in_full, percentage
+from explorer.figures.data.profiles import profile_chart
+from explorer.figures.data.residuals import counts_chart
 from explorer.figures.data.score_gaps import gap_sentences, score_gap_chart
 from explorer.figures.palette import ADJUSTED, BIC, COMPUTED, REFINED
 from explorer.figures.tables import tag
@@ -25,6 +26,11 @@ from explorer.ui.pages.data.tabs.two_classes import _table as score_table
 
 NAMES = ["<b>bold</b>", "=1+1", "2020"]
 TABLE = ex.Table.from_counts([9, 2, 1, 0, 2, 1, 3, 7], NAMES)
+
+
+def counts_of(table):
+    fit = ex.fit(table)
+    return counts_chart(table, fit, cells_of(table, fit))
 
 
 def read(chart):
@@ -97,11 +103,11 @@ def test_profiles_name_the_files_own_codes():
     chart = profile_chart(table, ex.fit(table))
     assert chart.layout["xaxis"]["ticktext"] == ["Smokes = 1", "Drinks = 2", "Runs = 2"]
     assert [row["answer"] for row in read(chart)] == ["1", "2", "2"]
-    assert read(counts_chart(fit_with_cells(table)[1]))[0]["pattern"] == "(2, 1, 1)"
+    assert read(counts_of(table))[0]["pattern"] == "(2, 1, 1)"
 
 
 def test_counts_are_drawn_where_their_ticks_say():
-    chart = counts_chart(fit_with_cells(TABLE)[1])
+    chart = counts_of(TABLE)
     assert chart.traces[-1]["y"] ** 2 == pytest.approx([9, 2, 1, 0, 2, 1, 3, 7])
     axis = chart.layout["yaxis"]
     assert axis["tickvals"] ** 2 == pytest.approx(list(map(float, axis["ticktext"])))

@@ -2,6 +2,7 @@ import ast
 import asyncio
 import math
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 
 import explorer as ex
+from explorer.data.classes.description import description_in_stages
 from explorer.data.comparison import scores_in_stages
 from explorer.data.ranking import ranking_in_stages
 from explorer.data.reading.formats import File
@@ -34,6 +36,23 @@ def test_a_link_restores_a_sample_and_a_study():
     assert state.to_query() == query
 
 
+def test_released_links_open_the_first_tab_and_the_fit_of_two_classes():
+    assert State.from_query({"tab": "classes"}) == (State(up_to=5), [])
+    assert State.from_query({"tab": "fit"}) == (State(tab="fit", classes=2), [])
+    state, problems = State.from_query({"up_to": "9", "classes": "8"})
+    assert (state.to_query(), len(problems)) == ({"classes": "8"}, 1)
+
+
+def test_the_code_reproduces_the_choice_and_the_fit_of_the_survey():
+    state, table = State(example="gss82", up_to=2, classes=3, seed=3), EXAMPLES["gss82"].table
+    assert run(state.python())["choice"] == ex.choose_classes(table, 2, 3)
+    *_, shown = description_in_stages(table, 3, 3)
+    found = run(replace(state, tab="fit").python())
+    assert (found["fit"], found["table"].labels) == (shown.scores.fit, table.labels)
+    assert (found["intervals"].shares == shown.intervals.shares).all()
+    assert "scores" not in run(replace(state, tab="two").python())
+
+
 def test_a_mangled_link_keeps_what_is_sound():
     query = {"example": "nope", "seed": "-1", "size": "20.4", "m2": "1,9", "tab": "fit"}
     state, problems = State.from_query(query)
@@ -43,7 +62,7 @@ def test_a_mangled_link_keeps_what_is_sound():
 
 def test_the_code_reproduces_the_scores_of_an_example():
     *_, shown = scores_in_stages(EXAMPLES["values"].table, 3)
-    assert run(State(example="values", seed=3).python())["scores"] == shown
+    assert run(State(example="values", seed=3, tab="two").python())["scores"] == shown
 
 
 def test_the_code_reproduces_the_fit_and_ranking_of_a_sample():
@@ -95,6 +114,15 @@ def test_the_lesson_quotes_the_alzheimer_odds():
     assert round(math.exp(found["Log evidence"]), -5) == 300_000
     low, high = (found[f"Singularity-adjusted, type {kind}"] for kind in (1, 2))
     assert low < found["Log evidence"] < high
+
+
+def test_the_lesson_quotes_the_odds_on_a_third_class_of_cheats():
+    state, _ = State.from_query(STEPS["spare-class"].query(answered=True))
+    choice = ex.choose_classes(EXAMPLES[state.example].table, 3)
+    _, two, three = choice.models
+    assert (choice.size, three.parameters - two.parameters) == (319, 5)
+    assert round(math.exp(choice.verdict.bic_log_odds[2]), -4) == 40_000
+    assert round(math.exp(choice.verdict.log_odds[1])) == choice.verdict.at_least == 2
 
 
 def test_the_lessons_sample_hides_its_singularity_until_it_is_large():

@@ -59,6 +59,16 @@ def bootstrap_test(
     return _replicate(table, classes, replicates, np.random.default_rng(checked_seed(seed)))
 
 
+def bootstrap_tests(table: Table, up_to: int, seed: int) -> Iterator[tuple[BootstrapTest, ...]]:
+    """The tests of 2 to `up_to` classes in turn: those that are done, and the one under way."""
+    tests: dict[int, BootstrapTest] = {}
+    for classes in range(2, up_to + 1):
+        for test in bootstrap_test(table, classes, seed=seed):
+            if test.done:
+                tests[classes] = test
+            yield tuple(tests.values())
+
+
 def _replicate(table: Table, classes: int, total: int, rng: Generator) -> Iterator[BootstrapTest]:
     def tested(own: Table) -> tuple[Fit, float]:
         fewer, more = fit(own, classes=classes - 1), fit(own, classes=classes)

@@ -93,6 +93,14 @@ class ClassChoice:
             return None
         return Verdict.of(self.evidences, [model.bic for model in self.models])
 
+    @property
+    def probability_errors(self) -> tuple[float, ...]:
+        """Of the verdict's probabilities, from ∂p_k / ∂ ln I_j = p_k · (1[j = k] − p_j)."""
+        if not (verdict := self.verdict):
+            return ()
+        p, errors = np.array(verdict.probabilities), [own.standard_error for own in self.evidences]
+        return tuple((p * np.linalg.norm((np.eye(len(p)) - p) * errors, axis=1)).tolist())
+
     def gaps(self) -> dict[str, tuple[float, ...]]:
         """Each score on the scale of ln I, less its best value."""
         scores = {
@@ -150,7 +158,10 @@ def choice_in_stages(table: Table, up_to: int = 5, seed: int = 0) -> Iterator[Cl
 def _stages(table: Table, up_to: int, seed: int) -> Iterator[ClassChoice]:
     models: list[ClassScores] = []
     for classes in range(1, up_to + 1):
-        models.append(_scored(table, fit(table, classes=classes), models))
+        scores = class_scores(table, fit(table, classes=classes))
+        values = np.array([model.log_likelihood for model in [*models, scores]])
+        singular = singular_bic_of_classes(sum(table.levels) - table.n, table.size, values)[-1]
+        models.append(replace(scores, singular_bic=float(-2 * singular)))
         yield ClassChoice(table.size, up_to, tuple(models))
     for place, model in enumerate(models):
         evidence = data_evidence(table, seed=seed, classes=model.classes)
@@ -158,10 +169,9 @@ def _stages(table: Table, up_to: int, seed: int) -> Iterator[ClassChoice]:
         yield ClassChoice(table.size, up_to, tuple(models))
 
 
-def _scored(table: Table, best: Fit, fewer: list[ClassScores]) -> ClassScores:
+def class_scores(table: Table, best: Fit) -> ClassScores:
+    """Singular BIC is left as NaN, since it needs the fits of fewer classes too."""
     size, d, classes = table.size, best.dimension, best.classes
-    values = np.array([*(model.log_likelihood for model in fewer), best.log_likelihood])
-    singular = singular_bic_of_classes(sum(table.levels) - table.n, size, values)[-1]
     doubt = table.counts @ entr(memberships(table, best)).sum(axis=1)
     g_squared, freedom = deviance(table, best), free_cells(table) - d
     identified, p_value = is_identified(table.levels, classes), None
@@ -179,7 +189,7 @@ def _scored(table: Table, best: Fit, fewer: list[ClassScores]) -> ClassScores:
         bic=lack + d * math.log(size),
         adjusted_bic=lack + d * math.log((size + 2) / 24),
         caic=lack + d * (math.log(size) + 1),
-        singular_bic=float(-2 * singular),
+        singular_bic=math.nan,
         entropy=float(1 - doubt / (size * math.log(classes))) if classes > 1 else None,
         deviance=g_squared,
         freedom=freedom,

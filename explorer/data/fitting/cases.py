@@ -11,7 +11,6 @@ from scipy.special import logsumexp, softmax
 
 from explorer.arrays import Floats, Integers, blocks
 from explorer.data.fitting.search import Fit, check_fit_of
-from explorer.data.fitting.search import fit as best_fit
 from explorer.data.table import MISSING, Patterns, Table, all_patterns, distinct_rows
 from explorer.naive_bayes.likelihood.classes import Likelihood
 
@@ -34,16 +33,15 @@ class ExpectedCounts:
     of_pairs: bool = False  # the cells are pairs of features, with the cases that gave 1 to both
 
 
-def fit_with_cells(table: Table, classes: int = 2) -> tuple[Fit, ExpectedCounts]:
-    """The fit and its cells: pairs of features, where patterns are too many to judge."""
-    best = best_fit(table, classes=classes)
-    cells = observed_and_expected(table, best)
+def cells_of(table: Table, fit: Fit) -> ExpectedCounts:
+    """The patterns, or pairs of features where the patterns are too many to judge."""
+    cells = observed_and_expected(table, fit)
     if cells.patterns:
-        return best, cells
+        return cells
     pairs = combinations(range(table.n), 2)
     names = tuple(f"{table.event(i)} and {table.event(j)}" for i, j in pairs)
-    observed, expected = np.transpose([(o[1, 1], e[1, 1]) for o, e in pair_tables(table, best)])
-    return best, ExpectedCounts(names, observed.astype(int), expected, cells.deviance, True)
+    observed, expected = np.transpose([(o[1, 1], e[1, 1]) for o, e in pair_tables(table, fit)])
+    return ExpectedCounts(names, observed.astype(int), expected, cells.deviance, True)
 
 
 def observed_and_expected(table: Table, fit: Fit) -> ExpectedCounts:
@@ -103,7 +101,9 @@ def class_columns(fit: Fit) -> tuple[str, ...]:
 
 def class_frame(table: Table, fit: Fit) -> pd.DataFrame:
     """For a table that came as counts: each pattern with its count and class probabilities."""
-    answers = pd.DataFrame(table.patterns, columns=table.features)
+    # MISSING is −1, and so picks the gap at the end.
+    codes = [np.array([*labels, ""])[own] for labels, own in zip(table.labels, table.patterns.T)]
+    answers = pd.DataFrame(dict(zip(table.features, codes)))
     classes = pd.DataFrame(memberships(table, fit), columns=class_columns(fit))
     return pd.concat([pd.DataFrame({"count": table.counts}), answers, classes], axis=1)
 

@@ -6,12 +6,15 @@ from html import escape
 from typing import Any
 
 from explorer.data.comparison import EVIDENCE, Score
+from explorer.data.fitting.search import Fit
 from explorer.data.scores import ADJUSTED
-from explorer.figures.notation import plus_minus
+from explorer.data.table import Table
+from explorer.figures.notation import counted, magnitude, plus_minus, power_of_ten
 from explorer.text import short_labels, shortened
 
 _STYLES = {"BIC": "bic", ADJUSTED: "adjusted", "Singular BIC": "refined", EVIDENCE: "computed"}
 _LABEL_LENGTH = 16
+LONGEST_ODDS = 300 * math.log(10)  # in logarithms. Longer ones are not told apart
 
 # Markers tell the scores apart where their lines' dashes do not show.
 SYMBOLS = {
@@ -48,6 +51,41 @@ def percentage(probability: float, error: float = 0) -> str:
         return "< 0.1%" if probability < 0.5 else "> 99.9%"
     spread = f" ± {math.ceil(error * 1000) / 10:.1f}" if error else ""
     return f"{100 * probability:.1f}{spread}%"
+
+
+def odds(log_odds: float) -> str:
+    """The larger side of odds to 1, with no more digits than an estimated logarithm supports."""
+    if log_odds > LONGEST_ODDS:
+        return "over 10³⁰⁰"
+    if log_odds > math.log(1e6):
+        return power_of_ten(round(log_odds / math.log(10)))
+    return magnitude(math.exp(log_odds), 2)
+
+
+def p_value(value: float) -> str:
+    return "< 0.001" if value < 0.001 else f"{value:.3f}"
+
+
+def class_counts(numbers: Sequence[int], joint: str = "or") -> str:
+    """Rising numbers as "1 class", "1, 2 or 3 classes" or, joined by "and", "3 to 5 classes"."""
+    return f"{numbers_in_words(numbers, joint)} class{'es' * (list(numbers) != [1])}"
+
+
+def numbers_in_words(numbers: Sequence[int], joint: str = "or") -> str:
+    *most, last = numbers
+    if joint == "and" and len(most) > 1 and last - most[0] == len(most):
+        return f"{most[0]} to {last}"
+    return f"{', '.join(map(str, most))} {joint} {last}" if most else str(last)
+
+
+def degrees_of_freedom(freedom: int) -> str:
+    """Wide tables have more of them than a line has room for."""
+    return f"{freedom:,}".replace("-", "−") if freedom < 10**6 else magnitude(float(freedom), 2)
+
+
+def fit_given(table: Table, fit: Fit) -> list[str]:
+    cases, features = counted(table.size, "case"), counted(table.n, "feature")
+    return [f"The fit of {class_counts([fit.classes])} to N = {cases} and {features}."]
 
 
 def plotted(name: str) -> str:

@@ -7,16 +7,23 @@ from explorer.ui.pages.data.inputs.entries import entries
 from explorer.ui.pages.data.inputs.loading import current_table
 from explorer.ui.pages.data.inputs.sources import source_controls
 from explorer.ui.pages.data.state import TABS, State
+from explorer.ui.pages.data.tabs.classes import classes_tab
 from explorer.ui.pages.data.tabs.fit import fit_tab
 from explorer.ui.pages.data.tabs.ranking import ranking_tab
 from explorer.ui.pages.data.tabs.repeated import repeated_controls, repeated_tab
 from explorer.ui.pages.data.tabs.report import report_tab, summary_html
-from explorer.ui.pages.data.tabs.two_classes import classes_tab
+from explorer.ui.pages.data.tabs.two_classes import two_classes_tab
 from explorer.ui.runtime.session import Store, session
 from explorer.ui.widgets.bridge import markup
 from explorer.ui.widgets.controls import switch
 
-_TABS = {"classes": classes_tab, "fit": fit_tab, "links": ranking_tab, "table": report_tab}
+_TABS = {
+    "classes": classes_tab,
+    "fit": fit_tab,
+    "two": two_classes_tab,
+    "links": ranking_tab,
+    "table": report_tab,
+}
 
 
 def render(store: Store[State]) -> None:
@@ -38,10 +45,10 @@ def render(store: Store[State]) -> None:
         table = current_table(state)
     if state.is_private:
         entry = entries().by_source[state.source]
-        session().python = state.python(entry.python())
+        session().python = state.python(entry.python(), not table or table.is_binary)
         with side:
             column_controls(entry)
     if table:
         with main, st.container(key=f"data-{state.tab}", gap="xsmall"):
             markup("summary", summary_html(table))
-            _TABS[state.tab](state, table)
+            _TABS[state.tab](store, table)

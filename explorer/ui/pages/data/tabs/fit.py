@@ -1,86 +1,120 @@
-"""The tab with the maximum-likelihood fit of two classes."""
+"""The tab with the maximum-likelihood fit of any number of classes."""
 
+from dataclasses import replace
 from html import escape
 
 import streamlit as st
 
+from explorer.data.classes.choice import ClassChoice, ClassScores
+from explorer.data.classes.description import Description, description_in_stages
+from explorer.data.classes.verdict import Verdict
 from explorer.data.downloads import classified_file, csv_file
-from explorer.data.fitting.cases import ExpectedCounts, class_frame, fit_with_cells
-from explorer.data.fitting.search import Fit
+from explorer.data.fitting.cases import class_frame
 from explorer.data.table import Table
-from explorer.figures.data.class_fit import counts_chart, profile_chart
-from explorer.figures.data.notation import in_full
+from explorer.figures.data.methods import methods_paragraph
+from explorer.figures.data.notation import fit_given, in_full
+from explorer.figures.data.profiles import estimates_html, profile_chart
+from explorer.figures.data.residuals import counts_chart, pairs_chart
+from explorer.figures.data.verdict import deviance_test
 from explorer.figures.glossary import explained
-from explorer.figures.tables import note, tag
-from explorer.figures.tables import table as table_html
-from explorer.naive_bayes.model import MAX_FEATURES
-from explorer.ui.address import store_of
+from explorer.figures.notation import counted
+from explorer.figures.tables import heading, note, tag, warning
 from explorer.ui.pages.data.inputs.entries import entries
-from explorer.ui.pages.data.state import State
+from explorer.ui.pages.data.state import CLASS_COUNTS, State
+from explorer.ui.pages.data.tabs.classes import class_choice, count_buttons
 from explorer.ui.pages.data.tabs.download import download
-from explorer.ui.runtime.session import compute, session
+from explorer.ui.pages.data.tabs.exploring import explore_button
+from explorer.ui.runtime.session import Store, compute
 from explorer.ui.widgets.bridge import chart, markup
-from explorer.ui.widgets.controls import button
 
-_HEIGHT = 370
+_HEIGHT = 380
+# The flags that stand above the chart. The summary of the table has those of the reading.
+_WARNINGS = {"coinciding", "empty class", "unidentified", "few starts"}
 
 
-def fit_tab(state: State, table: Table) -> None:
-    slot = f"{state.source}-fit"
-    outcome = compute(slot, fit_with_cells, table, long=True, private=state.is_private)
-    if outcome.error:
-        return
-    fit, cells = outcome.value or (None, None)
-    left, right = st.columns([1.2, 1])
-    with left:
-        chart("profiles", profile_chart(table, fit) if fit else None, _HEIGHT)
-    with right:
-        chart("counts", counts_chart(cells) if cells else None, _HEIGHT)
-    if fit is None or cells is None:
-        return
-    flags = "<br>".join(escape(flag.message) for flag in fit.flags if flag.kind != "dummies")
-    markup("fit", _summary(fit, cells) + (flags and f'<p class="nb-notice nb-warning">{flags}</p>'))
+def fit_tab(store: Store[State], table: Table) -> None:
+    state, top = store.state, st.container()
+    outcome = compute(
+        f"{state.source}-fit",
+        description_in_stages,
+        table,
+        state.classes,
+        state.seed,
+        long=True,
+        private=state.is_private,
+    )
+    words, doubts = "" if outcome.error else "Fitting the table…", ""
+    if found := outcome.value:
+        _profiles(state, table, found, outcome.done)
+        _checks(table, found)
+        with st.container(key="extra-methods", gap="xsmall"):
+            choice = _methods(state, table, found)
+        words, doubts = (
+            _summary(found.scores),
+            _warnings(found.scores, choice.verdict if choice else None),
+        )
+    elif not outcome.error:
+        chart("profiles", None, _HEIGHT)
+    counts = count_buttons("Classes", "Fit", CLASS_COUNTS, state.classes)
+    html = f'<div class="nb-fit">{counts}<span role="status">{words}</span></div>{doubts}'
+    with top:
+        markup("fit", html, lambda name, _: store.update(classes=int(name)))
+
+
+def _summary(scores: ClassScores) -> str:
+    fit = scores.fit
+    starts = f" {fit.starts_at_best} of {fit.starts:,} [[start|starts]] reached it."
+    entropy = "" if scores.entropy is None else f" [[entropy|Entropy]] {scores.entropy:z.2f}."
+    return explained(
+        f"[[log-likelihood|Log-likelihood]] <b>{in_full(fit.log_likelihood)}</b> {tag(fit.kind)} "
+        f"with {counted(fit.dimension, 'parameter')}.{starts * (fit.kind != 'exact')}<br>"
+        f"[[deviance|<i>G</i>²]] = {escape(deviance_test(scores))}.{entropy}"
+    )
+
+
+def _warnings(scores: ClassScores, verdict: Verdict | None) -> str:
+    texts = []
+    if verdict and scores.classes in verdict.too_few:
+        texts.append(f"The data need at least {verdict.at_least} classes.")
+    if scores.misfit:
+        check = "<i>G</i>²" if scores.misfit == "deviance" else "the residuals of its pairs"
+        texts.append(f"This model does not fit, by {check}.")
+    texts += [escape(flag.message) for flag in scores.fit.flags if flag.kind in _WARNINGS]
+    return warning(" ".join(texts)) if texts else ""
+
+
+def _profiles(state: State, table: Table, found: Description, is_done: bool) -> None:
+    fit = found.scores.fit
+    waiting = "" if is_done else "Drawing from the posterior, for the intervals…"
+    chart("profiles", profile_chart(table, fit, found.intervals), _HEIGHT, caption=waiting)
+    has_theory = table.is_binary and fit.classes <= 2
+    kinds = {"border", "empty cells"} if has_theory else {"border"}
+    remarks = note(" ".join(escape(flag.message) for flag in fit.flags if flag.kind in kinds))
+    markup("estimates", remarks + estimates_html(table, fit, found.intervals))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        too_wide = table.n > MAX_FEATURES
-        button("Open in Explore", _open_in_explore, fit, table.size, disabled=too_wide)
         entry = entries().by_source.get(state.source)
         write = (classified_file, entry.grid, entry.choices) if entry else (csv_file, class_frame)
         download("Download class probabilities", "class-probabilities", *write, table, fit)
-        if too_wide:
-            st.caption(f"Explore takes up to {MAX_FEATURES} features.")
-        elif state.is_private:
-            st.caption("Explore’s link will hold the fitted probabilities and N.")
-    markup("estimates", _estimates(table, fit))
+        if has_theory:
+            explore_button(state, table, fit)
+        else:
+            st.caption("Explore takes only fits of two classes to yes/no features.")
 
 
-def _open_in_explore(fit: Fit, size: int) -> None:
-    store = store_of("explore")
-    store.set(type(store.state)(size=float(size)).with_truth(fit.as_model()))
-    session().destination = "explore"
+def _checks(table: Table, found: Description) -> None:
+    left, right = st.columns(2)
+    with left:
+        chart("counts", counts_chart(table, found.scores.fit, found.cells), _HEIGHT)
+    if found.pairs:
+        with right:
+            drawn = pairs_chart(table.features, found.pairs)
+            chart("pairs", replace(drawn, given=fit_given(table, found.scores.fit)), _HEIGHT)
 
 
-def _summary(fit: Fit, cells: ExpectedCounts) -> str:
-    starts = f"{fit.starts_at_best} of {fit.starts} [[start|starts]] reached this value."
-    pairs = " The patterns are too many to show, so the counts are of pairs." * cells.of_pairs
-    return explained(
-        f"<p>[[log-likelihood|Log-likelihood]] <b>{in_full(fit.log_likelihood)}</b> with "
-        f"{fit.dimension} parameters, and [[deviance]] <i>G</i>² = {in_full(cells.deviance)} "
-        f"{tag(fit.kind)}. {starts if fit.starts > 1 else ''}{pairs}</p>"
-    )
-
-
-def _estimates(table: Table, fit: Fit) -> str:
-    rows = [["Share of cases", f"{fit.t:.4f}", f"{1 - fit.t:.4f}"]]
-    rows += [
-        [escape(f"P({table.event(i)})"), f"{a:.4f}", f"{b:.4f}"]
-        for i, (a, b) in enumerate(zip(fit.a, fit.b))
-    ]
-    return (
-        '<details class="nb-extra nb-numbers"><summary>The fitted probabilities</summary>'
-        + table_html(["Parameter", "Class 1", "Class 2"], rows, "Fitted probabilities")
-        + note(
-            f"These give the highest likelihood {tag(fit.kind)}. They have no "
-            "standard errors, because the usual ones fail near a singularity or a border."
-        )
-        + "</details>"
-    )
+def _methods(state: State, table: Table, found: Description) -> ClassChoice | None:
+    """Returns the comparison of the numbers of classes, if the visitor has asked for it."""
+    markup("methods", heading("A methods paragraph <small>to copy, and make your own</small>"))
+    text = st.container()
+    choice = class_choice(state, table, f"Add the comparison of 1 to {state.up_to} classes").value
+    text.code(methods_paragraph(table, found, choice, state.seed), language=None, wrap_lines=True)
+    return choice

@@ -79,7 +79,8 @@ def _models(state: State) -> str:
     )
     return (
         '<div class="nb-row"><p style="flex:1 1 18rem">How often does a score pick the same model '
-        "as the integral, over fresh samples from the truth? Click a model’s feature to cut or "
+        "as the integral, over fresh samples from this truth of two classes? Your table plays no "
+        "part. Click a model’s feature to cut or "
         f'restore its link.</p><div class="nb-row">{figures}</div></div>'
     )
 

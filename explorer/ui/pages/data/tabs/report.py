@@ -5,10 +5,11 @@ from html import escape
 
 from explorer.data.table import MISSING, Report, Table
 from explorer.figures.notation import counted
-from explorer.figures.tables import heading, note, notice_html, tag
+from explorer.figures.tables import heading, note, notice_html, tag, unbroken
 from explorer.figures.tables import table as table_html
-from explorer.text import listed, quoted
+from explorer.text import listed, quoted, shortened
 from explorer.ui.pages.data.state import State
+from explorer.ui.runtime.session import Store
 from explorer.ui.widgets.bridge import markup
 
 _NAMED = 6
@@ -31,9 +32,14 @@ def summary_html(table: Table) -> str:
     return f"<p>{size} {escape(' '.join(facts))}</p>{warnings}"
 
 
-def report_tab(_: State, table: Table) -> None:
+def report_tab(_: Store[State], table: Table) -> None:
     report = table.report
-    parts = [heading("Rows"), _rows(table), heading(f"Answers {tag('exact')}"), _answers(table)]
+    parts = [
+        heading("Rows"),
+        _rows(table),
+        heading(f"Answers {tag('exact')}"),
+        (_yes_and_no if table.is_binary else _answers)(table),
+    ]
     if table.has_missing:
         parts.append(
             note(
@@ -59,7 +65,7 @@ def _rows(table: Table) -> str:
     return f"<p>{', '.join(rows + (gone or ['none left out']))}. {escape(text)}.</p>"
 
 
-def _answers(table: Table) -> str:
+def _yes_and_no(table: Table) -> str:
     header = ["Feature", "No is", "Cases", "Yes is", "Cases", "Missing"]
     counts = zip(table.answers(0), table.answers(1), table.answers(MISSING))
     rows = []
@@ -67,6 +73,19 @@ def _answers(table: Table) -> str:
         name, no, yes = map(escape, (table.features[i], table.code(i, 0), table.code(i, 1)))
         rows.append([name, no, f"{noes:,.0f}", yes, f"{yeses:,.0f}", f"{gaps:,.0f}"])
     return f'<div class="nb-numbers">{table_html(header, rows, "Answers to each feature")}</div>'
+
+
+def _answers(table: Table) -> str:
+    counts = [table.answers(value) for value in range(max(table.levels))]
+    rows = []
+    for i, gaps in enumerate(table.answers(MISSING)):
+        cells = [
+            unbroken(f"{escape(shortened(label))} <b>{own[i]:,.0f}</b>")
+            for label, own in zip(table.labels[i], counts)
+        ]
+        rows.append([escape(table.features[i]), " · ".join(cells), f"{gaps:,.0f}"])
+    header = ["Feature", "Each answer, and its <b>cases</b>", "Missing"]
+    return table_html(header, rows, "Answers to each feature")
 
 
 def _left_out(report: Report) -> str:

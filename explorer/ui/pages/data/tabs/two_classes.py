@@ -1,4 +1,4 @@
-"""The tab that compares one class with two."""
+"""The tab that compares one class with two, by the scores of Theorem 4."""
 
 from collections.abc import Sequence
 
@@ -14,13 +14,14 @@ from explorer.figures.tables import note, tag, verdict
 from explorer.figures.tables import table as table_html
 from explorer.ui.pages.data.state import State
 from explorer.ui.pages.data.tabs.download import download
-from explorer.ui.runtime.session import compute, session
+from explorer.ui.pages.data.tabs.scope import is_in_scope
+from explorer.ui.runtime.session import Store, compute, session
 from explorer.ui.widgets.bridge import chart, markup
 
 _NOTES = (
     "<b>Larger is better.</b> Each [[score]] stands in for ln <i>I</i>, the "
-    "logarithm of the [[marginal likelihood]]. Latent class software prints −2 times our AIC and "
-    "BIC.",
+    "logarithm of the [[marginal likelihood]]. Latent class software, and the first tab’s table, "
+    "print −2 times this AIC and BIC.",
     "The [[singularity-adjusted]] score is not the sample-size-adjusted BIC. Its [[λ]] depends on "
     "how many features truly depend on the class: three or more ([[regular]]), two ([[type 1]]) "
     "or fewer ([[type 2]]). Singular BIC needs no such hypothesis.",
@@ -35,7 +36,10 @@ _TERMS = {
 _HEIGHT = 470
 
 
-def classes_tab(state: State, table: Table) -> None:
+def two_classes_tab(store: Store[State], table: Table) -> None:
+    if not is_in_scope(store, table):
+        return
+    state = store.state
     outcome = compute(
         f"{state.source}-scores",
         scores_in_stages,
