@@ -11,7 +11,7 @@ from explorer.figures.palette import blended
 
 _LAMP = np.array([-0.5, -0.9, 1.1])  # near the scene, so that a flat surface is not of one shade
 _SHADOW, _SHEEN = 0.32, 0.45  # how much black the darkest part takes on, and white the lightest
-_DISTANCE = 1.35  # of the camera in a saved page, in diagonals of the box. The app fits its own
+_DISTANCE = 1.2  # of the camera in a notebook, in diagonals of the box. The app fits its own
 
 
 def trace_at(points: Floats, **style: Any) -> Trace:

@@ -12,6 +12,8 @@ from explorer.figures.export.picture import FORMATS, picture
 from explorer.plotting import coin, data, method, naive_bayes, samples, trees  # noqa: F401 (they register)
 from explorer.plotting.registry import chart_of
 
+_FOOT = 0.07  # of an axis's length
+
 
 def plot(result: object, *arguments: Any, **options: Any) -> go.Figure:
     """The chart that the app draws for this result, with its title, parameters and key.
@@ -22,7 +24,15 @@ def plot(result: object, *arguments: Any, **options: Any) -> go.Figure:
     figure = picture(_chart(result, arguments, options), frame.width, frame.height)
     figure["layout"]["template"] = "plotly_white"
     del figure["layout"]["dragmode"]  # a notebook's reader may zoom
+    if scene := figure["layout"].get("scene"):
+        figure["layout"]["scene"] = scene | {"zaxis": _clear_of_the_floor(scene["zaxis"])}
     return go.Figure(figure)
+
+
+def _clear_of_the_floor(axis: dict[str, Any]) -> dict[str, Any]:
+    """Plotly's own label at the foot of the upright axis would touch another axis's last."""
+    low, high = axis["range"]
+    return axis | {"tickvals": [z for z in axis["tickvals"] if z > low + _FOOT * (high - low)]}
 
 
 def _chart(result: object, arguments: tuple[Any, ...], options: dict[str, Any]) -> Chart:

@@ -11,7 +11,9 @@ import explorer as ex
 from explorer.ui.exporting import routes
 from explorer.ui.exporting.filming import Order, filmed, plays_among, readouts_among
 from explorer.ui.offline.headless import HeadlessPage
+from explorer.ui.runtime import jobs
 from explorer.ui.runtime.session import Frame
+from explorer.ui.runtime.streaming import Delivery, streamed
 
 REGULAR = {"a": "0.8,0.7,0.9", "b": "0.2,0.3,0.25", "t": "0.4"}
 APPROACH = REGULAR | {"tab": "approach", "view": "slope"}
@@ -22,6 +24,12 @@ def frames_of(order):
     shares = [step.share for step in steps]
     assert shares == sorted(shares) and len({*shares}) > 20 and not any(s.content for s in steps)
     return [[layer["figure"] for layer in frame] for frame in json.loads(last.content)["frames"]]
+
+
+def awaited(coroutine):
+    """In a thread, as the browser's tests leave an event loop running in this one."""
+    with ThreadPoolExecutor() as pool:
+        return pool.submit(asyncio.run, coroutine).result()
 
 
 def words(backdrop):
@@ -73,7 +81,28 @@ def test_a_request_needs_a_ticket_and_a_modest_size():
         return routes.FILM_ROUTES[0].endpoint(Request(scope, receive))
 
     ticket = routes.ticket_for(Order("coin", (), None, "size", (), ()))
-    # In a thread, as the browser's tests leave an event loop running in this one.
-    with ThreadPoolExecutor() as pool:
-        replies = pool.map(asyncio.run, [status("unknown", b""), status(ticket, bytes(10**7))])
-    assert [reply.status_code for reply in replies] == [404, 413]
+    assert awaited(status("unknown", b"")).status_code == 404
+    assert awaited(status(ticket, bytes(10**7))).status_code == 413
+
+
+def test_a_reply_reports_progress_and_its_job_ends_with_it(monkeypatch):
+    submitted = []
+    monkeypatch.setattr(jobs.LONG, "submit", submitted.append)
+
+    async def follow(error):
+        events = streamed(iter, ()).body_iterator
+        seen = [await anext(events)]
+        job = submitted[-1]
+        job.value = Delivery(0.5)
+        seen.append(await anext(events))
+        assert job.wanted
+        if error:
+            job.error = error
+            job.finished.set()
+            seen.append(await anext(events))
+        await events.aclose()  # as when the browser drops the request
+        assert not job.wanted
+        return [json.loads(event.removeprefix("data: ")) for event in seen]
+
+    assert awaited(follow(None)) == [{"share": 0}, {"share": 0.5}]
+    assert awaited(follow("No."))[-1] == {"error": "No."}

@@ -114,9 +114,9 @@ def penalty_map_chart(
         layout,
         columns,
         full_title=f"The effective penalty on the way to {_TARGETS[path.target]}",
-        given=model_given(path.start, path.links, computed.class_prior),
+        given=model_given(path.start, path.links, computed.class_prior, "start"),
         notes=[
-            "The top row is this truth, and the bottom row the target.",
+            "The top row is that start, and the bottom row the target.",
             "Colour is the estimated −d(ln I − N·f_Y)/d ln N"
             + ", on a bar that marks the exact λ of each kind of point." * applies
             + "." * (not applies),

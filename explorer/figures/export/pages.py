@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from html import escape
 
 from explorer.figures.chart import Chart
 from explorer.figures.elements import Element, chart_element, markup_element
@@ -20,7 +19,7 @@ def chart_page(chart: Chart) -> str:
 
 def film_page(film: Film) -> str:
     texts = [shot.value for shot in film.shots]
-    knob = Knob(escape(film.slider), film.slider, texts, playable=True)
+    knob = Knob("", film.slider, texts, playable=True)  # the title is its label
     note = "The slider moves in steps, each computed beforehand by the Naive Bayes Explorer."
     title = f"{film.slider}, from {texts[0]} to {texts[-1]}"
     return player_page(title, [knob], map(_frame, film.shots), note)
