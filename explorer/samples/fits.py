@@ -11,7 +11,7 @@ from explorer.naive_bayes.model import NaiveBayes, mixture_table
 from explorer.samples.tables import shortfall
 
 # These affect the answer, by which peaks are found at each size besides the one near the truth.
-STARTS, _FINALISTS = 24, 8
+STARTS, _FINALISTS = 32, 8
 
 
 def least_shortfall(truth: NaiveBayes, counts: Integers, starts: int = STARTS) -> Floats:

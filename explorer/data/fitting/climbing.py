@@ -17,7 +17,7 @@ from explorer.naive_bayes.likelihood.curvature import Curvature
 # than _SETTLED in a step, which _STRICTER multiplies for each heat.
 _SETTLED, _STRICTER, _STEPS = 3e-3, 0.3, (6, 128)
 _NEAR_CASES, _NEAR_SHARE = 0.5, 1e-3  # by which two starts may differ, and still be alike
-_EM_TELLS, _CHEAP, _MOST_MORE = 2000, 50, 4  # cases, parameters, and the factor on the finalists
+_EM_TELLS, _CHEAP = 2000, 64  # cases up to which EM ranks the starts well, and parameters
 # These affect the answer: how near a climb comes to its peak.
 _TOLERANCE = 1e-7  # a climb ends when a step promises less log-likelihood,
 _NEWTON_STEPS = 400  # or after this many,
@@ -42,7 +42,7 @@ def race(
     """
     number, tables = starts.shape[2:]
     more = math.sqrt(likelihood.counts.sum(axis=0).max() / _EM_TELLS)
-    finalists = int(finalists * max(min(more, (_CHEAP / likelihood.dimension) ** 2, _MOST_MORE), 1))
+    finalists = int(finalists * max(min(more, (_CHEAP / likelihood.dimension) ** 2), 1))
     points = np.maximum(starts.reshape(*starts.shape[:2], -1), _TINY)
     values, running = np.empty(number * tables), np.arange(number * tables)
     for heat in range(number):

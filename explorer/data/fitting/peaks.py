@@ -43,7 +43,8 @@ def highest_peaks(likelihood: Likelihood, starts: int | None = None) -> Peaks:
     affordable = int(np.clip(_WORK / likelihood.cost, _LEAST_ROUND, MOST_STARTS))
     each = max(min(_ROUND, affordable, _MOST_NUMBERS // (shape[0] * shape[1])), _LEAST_ROUND)
     budget = starts or affordable
-    points, values = np.empty((*shape, 0)), np.empty(0)
+    points: Floats = np.empty((*shape, 0))
+    values: Floats = np.empty(0)
     reached, is_fresh = np.empty(0), np.empty(0, dtype=bool)  # for every start so far
     while len(reached) < budget:
         number = min(each, budget - len(reached))
@@ -52,10 +53,10 @@ def highest_peaks(likelihood: Likelihood, starts: int | None = None) -> Peaks:
         if altered:
             chosen = points[..., (len(values) * rng.random(altered) ** 2).astype(int)]
             begun = np.concatenate([altered_peaks(likelihood, chosen, rng)[..., None], begun], 2)
-        ends, heights, final = (found[..., 0] for found in race(likelihood, begun, _FINALISTS))
+        ends, heights, final = race(likelihood, begun, _FINALISTS)
         reached = np.append(reached, heights)
         is_fresh = np.append(is_fresh, np.arange(number) >= altered)
-        points, values = np.dstack([points, ends[..., final]]), np.append(values, heights[final])
+        points, values = np.dstack([points, ends[:, :, final]]), np.append(values, heights[final])
         order = np.argsort(-values, kind="stable")
         order = order[np.diff(values[order], prepend=np.inf) < -_SAME_VALUE][:_KEPT]
         points, values = points[..., order], values[order]
