@@ -1,7 +1,7 @@
 """One class against two, under every score."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -32,6 +32,7 @@ class Score:
     kind: Literal["exact", "estimated", "asymptotic", "best found", "not converged"]
     standard_error: float = 0
     starts: tuple[int, int] | None = None  # of a search: those that reached its best, and all
+    size: int | None = None  # the table's N
 
     @property
     def difference(self) -> float:
@@ -58,17 +59,18 @@ def scores_in_stages(table: Table, seed: int) -> Iterator[tuple[Score, ...]]:
         if shared <= n
     ]
     singular = singular_bic(n, size, [(), tuple(range(n))], np.array([one, two]), np.zeros(2))
-    quick = (
+    unsized = (
         Score("Log-likelihood", one, two, best.kind, starts=(best.starts_at_best, best.starts)),
         Score("AIC", aic(one, n, 0), aic(two, n, n), "asymptotic"),
         Score("BIC", one_bic, bic(two, n, n, size), "asymptotic"),
         *adjusted,
         Score("Singular BIC", float(singular[0]), float(singular[1]), "asymptotic"),
     )
+    quick = tuple(replace(score, size=size) for score in unsized)
     yield quick
     alone, linked = data_evidence(table, []), data_evidence(table, seed=seed)
     values = alone.log_evidence, linked.log_evidence
-    yield *quick, Score(EVIDENCE, *values, linked.kind, linked.standard_error)
+    yield *quick, Score(EVIDENCE, *values, linked.kind, linked.standard_error, size=size)
 
 
 def comparison_frame(scores: tuple[Score, ...]) -> pd.DataFrame:

@@ -61,6 +61,7 @@ class Ranking:
     structures: tuple[Ranked, ...]
     exhaustive: bool
     by_singular_bic: Support
+    size: int
     by_evidence: Support | None = None
 
     @property
@@ -94,7 +95,7 @@ def rank_structures(table: Table, seed: int = 0) -> Iterator[StepsDone | Ranking
     elif not exhaustive:
         everything = f"the {len(entries):,} link structures that a stepwise search visited"
     support = _support(table.n, entries, np.array([e.probability for e in entries]), everything)
-    ranking = Ranking(table.features, tuple(entries), exhaustive, support)
+    ranking = Ranking(table.features, tuple(entries), exhaustive, support, table.size)
     yield ranking
 
     places = _leading_places(entries)

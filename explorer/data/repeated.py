@@ -56,6 +56,8 @@ class Study:
     close_calls: Integers  # Bayes factors within two standard errors of 1, or not converged
     done: int
     total: int
+    truth: NaiveBayes
+    models: tuple[Structure, ...]
 
 
 def repeated_samples(
@@ -102,6 +104,8 @@ def _study(
             close,
             int(samples.sum()),
             repeats * len(sizes),
+            truth,
+            models,
         )
 
 

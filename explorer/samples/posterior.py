@@ -1,6 +1,6 @@
 """Equally weighted draws from the posterior, for a truth's counts N·Y or for a table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.random import Generator
@@ -43,6 +43,9 @@ class Posterior:
     size: float
     beta: float
     converged: bool
+    source: NaiveBayes | Table = field(repr=False)
+    links: tuple[int, ...] = field(repr=False)
+    class_prior: float = field(repr=False)
 
     @property
     def s(self) -> Floats:
@@ -82,7 +85,7 @@ def posterior(
         points, converged = _of_truth(source.marginal(linked), beta * size, alpha, draws, rng)
         own_a, own_b, t = split(points)
         a[:, linked], b[:, linked] = own_a.T, own_b.T
-    return Posterior(a, b, t, size, beta, converged)
+    return Posterior(a, b, t, size, beta, converged, source, linked, alpha)
 
 
 def _of_truth(

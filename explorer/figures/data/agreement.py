@@ -8,6 +8,8 @@ from explorer.data.repeated import SCORES, SIZES, Study
 from explorer.figures.chart import Chart, Trace
 from explorer.figures.curves import size_axis
 from explorer.figures.data.notation import SYMBOLS, style_of
+from explorer.figures.given import truth_given
+from explorer.figures.notation import counted, feature_list
 from explorer.figures.palette import LINES, translucent
 
 _DODGE = 1.05  # the scores stand this factor apart in N, so that their intervals do not overlap
@@ -61,4 +63,23 @@ def agreement_chart(study: Study | None) -> Chart:
         "showlegend": True,
     }
     title, quantity = "Agreement with the true Bayes factor", "share of samples that agree"
-    return Chart("agreement", title, alt, traces, layout, columns, quantity)
+    return Chart(
+        "agreement",
+        title,
+        alt,
+        traces,
+        layout,
+        columns,
+        quantity,
+        full_title="How often each score picks the model that the Bayes factor prefers",
+        given=_given(study) if study else (),
+        notes=["Bars are 95% intervals. The oracle knows the truth’s λ."],
+    )
+
+
+def _given(study: Study) -> list[str]:
+    first, second = map(feature_list, study.models)
+    fewest, most = int(study.samples.min()), int(study.samples.max())
+    count = f"{fewest} or " * (fewest < most) + counted(most, "sample")
+    models = f"M1 links {first}, and M2 links {second}."
+    return [truth_given(study.truth), models, f"{count} at each N."]

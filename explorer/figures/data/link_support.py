@@ -1,12 +1,14 @@
 """The probability of each kind of singularity and of each link."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from explorer.data.ranking import Ranking, Support
 from explorer.data.scores import SHARED_LINKS
 from explorer.figures.chart import Chart, Trace
 from explorer.figures.data.notation import feature_axis, percentage, plotted
+from explorer.figures.notation import counted
 from explorer.figures.palette import COMPUTED, REFINED
 
 # For each way of weighing the structures: the probabilities, and their standard errors.
@@ -31,15 +33,23 @@ def singularity_chart(ranking: Ranking) -> Chart:
     }
     ticks = [f"{kind}<br>{_MEANINGS[kind]}" for kind in kinds]
     axis = {"tickvals": [0, 1, 2], "ticktext": ticks, "tickangle": 0}
-    return _chart("singularity", "Which singularity", kinds, axis, bars)
+    drawn = _chart("singularity", "Which singularity", kinds, axis, bars)
+    return _described(drawn, "Which kind of singularity the data support", ranking)
 
 
 def link_chart(ranking: Ranking) -> Chart:
     bars: Bars = {name: (s.links, s.link_errors) for name, s in _supports(ranking).items()}
     features = ranking.features
-    return _chart(
-        "link", "Which features depend on the class", features, feature_axis(features), bars
-    )
+    title = "Which features depend on the class"
+    drawn = _chart("link", title, features, feature_axis(features), bars)
+    return _described(drawn, "The probability that each feature depends on the class", ranking)
+
+
+def _described(drawn: Chart, full_title: str, ranking: Ranking) -> Chart:
+    given = f"N = {counted(ranking.size, 'case')}, and two hidden classes."
+    support = ranking.by_evidence or ranking.by_singular_bic
+    note = f"A link joins a feature to the class. The first bars are over {support.taken_over}."
+    return replace(drawn, full_title=full_title, given=[given], notes=[note])
 
 
 def support_sentence(ranking: Ranking) -> str:

@@ -112,7 +112,16 @@ def counts_chart(table: Table, fit: Fit, cells: ExpectedCounts) -> Chart:
         "expected": cells.expected,
     }
     title, given = "Observed against expected counts", fit_given(table, fit)
-    return Chart("counts", title, alt, traces, layout, columns, given=given)
+    return Chart(
+        "counts",
+        title,
+        alt,
+        traces,
+        layout,
+        columns,
+        given=given,
+        notes=["On the dotted line the two are equal."],
+    )
 
 
 def _round_counts(top: float) -> list[int]:

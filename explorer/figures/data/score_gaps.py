@@ -7,7 +7,7 @@ from typing import Any
 from explorer.data.comparison import EVIDENCE, Score
 from explorer.figures.chart import Chart, Columns, Trace
 from explorer.figures.data.notation import SYMBOLS, difference, in_full, style_of, title_of
-from explorer.figures.notation import magnitude
+from explorer.figures.notation import counted, magnitude
 from explorer.figures.palette import COMPUTED, LINES, translucent
 
 
@@ -62,7 +62,19 @@ def score_gap_chart(scores: Sequence[Score]) -> Chart:
         "kind": [score.kind for score in shown],
     }
     alt = " ".join(f"{title_of(score)}: {difference(score)}." for score in shown)
-    return Chart("scores", "ln Bayes factor, two classes over one", alt, traces, layout, columns)
+    return Chart(
+        "scores",
+        "ln Bayes factor, two classes over one",
+        alt,
+        traces,
+        layout,
+        columns,
+        full_title="Two classes or one: each score’s ln Bayes factor",
+        given=[f"N = {counted(scores[0].size, 'case')}."] if scores[0].size else (),
+        notes=["The scores are asymptotic."]
+        + ["A stem joins each to the upright line, which is the integral’s value."]
+        * bool(integral),
+    )
 
 
 def gap_sentences(scores: Sequence[Score]) -> tuple[str, str]:

@@ -3,8 +3,10 @@
 import numpy as np
 
 from explorer.figures.chart import Chart
+from explorer.figures.given import model_given
 from explorer.figures.notation import indexed, magnitude
 from explorer.figures.palette import COMPUTED
+from explorer.naive_bayes.model import NaiveBayes
 from explorer.samples.posterior import Posterior
 
 
@@ -18,6 +20,12 @@ def draws_chart(found: Posterior, feature: int | None = None) -> Chart:
         "xaxis": {"title": {"text": "s = 2t − 1"}, "range": [-1, 1]},
         "yaxis": {"title": {"text": f"{name} = (a − b)/2"}, "range": [-0.5, 0.5]},
     }
+    source = found.source
+    given = (
+        model_given(source, found.links, found.class_prior)
+        if isinstance(source, NaiveBayes)
+        else []
+    )
     return Chart(
         "posterior",
         f"The posterior of the classes’ balance and of {name}",
@@ -25,6 +33,6 @@ def draws_chart(found: Posterior, feature: int | None = None) -> Chart:
         [trace],
         layout,
         {"s": found.s, name: u},
-        given=[f"N = {magnitude(found.size)}, and β = {magnitude(found.beta)}."],
+        given=[*given, f"N = {magnitude(found.size)}, and β = {magnitude(found.beta)}."],
         notes=["Each dot is a draw. Swapping the classes turns the picture by half a turn."],
     )

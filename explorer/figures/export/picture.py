@@ -111,6 +111,8 @@ def headed(
     }
     margin = layout["margin"]
     top = _depth(title, size, small) + margin["t"] - _OWN_TITLE
+    if layout.get("xaxis2", {}).get("side") == "top":  # Plotly would make no room for its labels
+        top += 1.5 * EM
     if "scene" in layout:
         layout["margin"] = {"l": EDGE, "r": EDGE, "t": top + 4, "b": EDGE}
     else:  # Plotly's own margin would put an axis's title on the very edge

@@ -1,12 +1,15 @@
 """The Data page: a table comes in on the left, and the open tab shows what it supports."""
 
+from dataclasses import replace
+
 import streamlit as st
 
+from explorer.figures.given import truth_given
 from explorer.ui.pages.data.inputs.columns import column_controls
 from explorer.ui.pages.data.inputs.entries import entries
 from explorer.ui.pages.data.inputs.loading import current_table
 from explorer.ui.pages.data.inputs.sources import source_controls
-from explorer.ui.pages.data.state import TABS, State
+from explorer.ui.pages.data.state import EXAMPLES, TABS, State
 from explorer.ui.pages.data.tabs.classes import classes_tab
 from explorer.ui.pages.data.tabs.fit import fit_tab
 from explorer.ui.pages.data.tabs.ranking import ranking_tab
@@ -52,3 +55,14 @@ def render(store: Store[State]) -> None:
         with main, st.container(key=f"data-{state.tab}", gap="xsmall"):
             markup("summary", summary_html(table))
             _TABS[state.tab](store, table)
+        current, source = session(), _source_given(state)
+        current.charts = [replace(own, given=[*source, *own.given]) for own in current.charts]
+
+
+def _source_given(state: State) -> list[str]:
+    """What a saved chart says of its table, which does not know where it came from."""
+    if state.source == "example":
+        return [f"Data: {EXAMPLES[state.example].title} ({EXAMPLES[state.example].credit})."]
+    if state.source == "sample":
+        return [truth_given(state.entered), f"A sample from it, with seed {state.seed}."]
+    return []  # a file's name can be private
