@@ -8,6 +8,7 @@ to the proposals' draws, which carries them between peaks in the right proportio
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -22,7 +23,7 @@ from explorer.naive_bayes.likelihood.classes import Likelihood
 
 MAX_PARAMETERS = 1200
 # These affect the answer: when sampling gives up, and when the chains count as settled.
-_WORK = 1.5e11  # in the units of `Likelihood.cost`: about half a minute
+_QUICK_WORK, _WORK = 2e10, 2e11  # in the units of `Likelihood.cost`: about 3 and 30 seconds
 _CHAINS = 128
 _BURN_IN, _PILOT, _FIRST_ROUND = 4, 8, 20  # sweeps
 _MOST_PERSISTENCE = 0.4  # of the log-likelihood and of each share, by rank
@@ -31,7 +32,7 @@ _FORGOTTEN = 1 / 4  # of the draws, the oldest, after each round
 _PILOT_OFFERS = 8  # for each chain
 _JUMP_EVERY = 5  # sweeps
 _GROWTH = (1.25, 4)  # of the sweeps that count, from round to round
-_MOST_NUMBERS = 2**22  # in the draws that are kept. Beyond, they are thinned.
+_MOST_NUMBERS = 2**22  # in the draws that are kept at one time
 _HALVES = slice(0, None, 2), slice(1, None, 2)
 
 Jumps = list[tuple[Proposal, Offers]]  # for each half
@@ -48,12 +49,27 @@ class Bridged:
     values: Floats
 
 
+class _Round(NamedTuple):
+    """Log weights, and the (sweeps, K + 1, chains) numbers on which the chains must agree."""
+
+    of_chains: Floats
+    of_offers: Floats
+    summaries: Floats
+
+
 # The matrices are small, so more BLAS threads would double the CPU time and gain nothing.
 @ThreadpoolController().wrap(limits=1, user_api="blas")
 def bridged(
-    likelihood: Likelihood, peaks: Peaks, tolerance: float, rng: Generator, least_draws: int = 0
+    likelihood: Likelihood,
+    peaks: Peaks,
+    tolerances: tuple[float, float],
+    rng: Generator,
+    least_draws: int = 0,
 ) -> Bridged:
-    """Sample until the error is below `tolerance`, the chains agree, and there are enough draws."""
+    """Sample until the error is small enough, the chains agree, and there are enough draws.
+
+    The second of the `tolerances` takes over from the first after a few seconds' work.
+    """
     chains = Chains(likelihood, _CHAINS, rng)
     chains.send_to(peaks)
     _run(chains, _BURN_IN, [])
@@ -62,38 +78,43 @@ def bridged(
     pilot = best_proposal(likelihood, points, values, rng)
     jumps = [(pilot, pilot.offers(_PILOT_OFFERS * _CHAINS, rng)) for _ in _HALVES]
     points, values = _run(chains, _FIRST_ROUND, jumps)
-    most = max(_MOST_NUMBERS // chains.points.size, 2 * least_draws // _CHAINS, 2 * _FIRST_ROUND)
-    thinning = 1
+    most = max(_MOST_NUMBERS // chains.points.size, math.ceil(least_draws / _CHAINS), _FIRST_ROUND)
+    banked: list[_Round] = []  # rounds whose draws had to make room
     while True:
-        value, error, jumps = _estimate(pilot.region, points, values, rng)
-        summaries = np.array([values - values.max(), *np.log(np.sort(points[-1], axis=0))])
-        unsettled = float(persistence(summaries).max()) / _MOST_PERSISTENCE
-        converged = error <= tolerance and unsettled <= 1
-        affordable = (_WORK / chains.work - 1) * chains.sweeps / thinning
-        if (converged or affordable < len(values) / 4) and values.size >= least_draws:
-            return Bridged(value, error, converged, points, values)
+        latest, jumps = _weigh(pilot.region, points, values, rng)
+        of_chains, of_offers, summaries = map(np.concatenate, zip(*banked, latest))
+        top = values.max()
+        value, error = bridge(of_chains - top, of_offers - top)
+        unsettled = float(persistence(summaries.swapaxes(0, 1)).max()) / _MOST_PERSISTENCE
+        sweeps, pace = len(of_chains), chains.sweeps / chains.work
+        quick, affordable = (limit * pace - chains.sweeps for limit in (_QUICK_WORK, _WORK))
+        is_quick = quick > _FORGOTTEN * sweeps
+        converged = error <= tolerances[0 if is_quick else 1] and unsettled <= 1
+        if (converged or affordable < _FORGOTTEN * sweeps) and values.size >= least_draws:
+            return Bridged(float(top + value), error, converged, points, values)
+
         # The error falls faster than by the root, since the proposals improve too.
-        need = max((error / tolerance) ** 1.5, unsettled, least_draws / values.size)
+        needs = [(error / tolerance) ** 1.5 for tolerance in tolerances]
+        need = max(min(needs[0], max(needs[1], 1 + quick / sweeps)), unsettled)
         old = int(_FORGOTTEN * len(values))
-        added = np.clip(1.1 * need, *_GROWTH) * len(values) - len(values) + old
-        added = max(min(added, affordable), old + 1)
-        points, values = points[:, :, old:], values[old:]
-        while len(values) + added > most:
-            points, values = points[:, :, ::2], values[::2]
-            added, thinning = added / 2, 2 * thinning
-        more, theirs = _run(chains, math.ceil(added), jumps, thinning)
-        points, values = np.concatenate([points, more], axis=2), np.vstack([values, theirs])
+        added = min((np.clip(1.1 * need, *_GROWTH) - 1) * sweeps + old, affordable)
+        added = math.ceil(max(added, 2 * old, least_draws / _CHAINS - len(values) + old))
+        if 2 * len(values) > most and len(values) - old + added > most:
+            banked.append(latest)
+            old, added = len(values), most
+        more, theirs = _run(chains, min(added, most - len(values) + old), jumps)
+        points = np.concatenate([points[:, :, old:], more], axis=2)
+        values = np.vstack([values[old:], theirs])
 
 
-def _run(chains: Chains, draws: int, jumps: Jumps, thinning: int = 1) -> tuple[Floats, Floats]:
+def _run(chains: Chains, draws: int, jumps: Jumps) -> tuple[Floats, Floats]:
     """So many draws from each chain. The chains tune themselves until they have proposals."""
     points, values = [], []
     turns = math.ceil(draws / _JUMP_EVERY)
     for done in range(draws):
         if jumps and done % _JUMP_EVERY == 0:
             _jump(chains, jumps, done // _JUMP_EVERY, turns)
-        for _ in range(thinning):
-            chains.sweep(tune=not jumps)
+        chains.sweep(tune=not jumps)
         points.append(chains.points.copy())
         values.append(chains.values.copy())
     return np.stack(points, axis=2), np.array(values)
@@ -113,11 +134,9 @@ def _jump(chains: Chains, jumps: Jumps, turn: int, turns: int) -> None:
         chains.values[half][moving] = offers.values[chosen]
 
 
-def _estimate(
-    region: Region, points: Floats, values: Floats, rng: Generator
-) -> tuple[float, float, Jumps]:
-    """ln I, its standard error, and the proposals and offers that gave them."""
-    region, top = recentred(region, points, values), values.max()
+def _weigh(region: Region, points: Floats, values: Floats, rng: Generator) -> tuple[_Round, Jumps]:
+    """Fit each half's proposal, and weigh both kinds of draws by it."""
+    region = recentred(region, points, values)
     coordinates, log_prior = region.charted(points)
     jumps, of_chains = [], []
     for half, other in (_HALVES, _HALVES[::-1]):
@@ -126,5 +145,5 @@ def _estimate(
         log_posterior = (log_prior + values)[:, half]
         of_chains.append(proposal.log_weights(coordinates[..., half], log_posterior))
     of_offers = np.concatenate([offers.log_weights for _, offers in jumps])
-    value, error = bridge(np.hstack(of_chains) - top, of_offers - top)
-    return float(value + top), error, jumps
+    summaries = np.stack([values, *np.log(np.sort(points[-1], axis=0))], axis=1)
+    return _Round(np.hstack(of_chains), of_offers, summaries), jumps

@@ -14,8 +14,8 @@ from explorer.naive_bayes.likelihood.classes import Likelihood
 # These affect only how fast the chains settle and mix.
 _COOLING_SPREAD = 1.0  # the standard deviation of the log weights in one stage of cooling,
 _FASTEST_COOLING = 3.0  # which multiplies the power of the likelihood by at most this
-_FIRST_STEP, _ACCEPTANCE, _JITTER = 0.5, 0.75, (0.5, 1.3)
-_LEAPS, _LEAPS_PER_SPREAD, _COOLING_LEAPS = (5, 24), 2.0, 6
+_FIRST_STEP, _ACCEPTANCE, _JITTER = 0.5, 0.85, (0.5, 1.3)
+_LEAPS, _LEAPS_PER_SPREAD, _COOLING_LEAPS = (10, 32), 3.0, 8
 _AT_PEAKS, _HEAT = 1 / 4, 4  # the share of chains that go to peaks, chosen at this temperature
 _RIDGES_FROM = 100  # cases. There is one more move along the ridges for each tenfold of them.
 

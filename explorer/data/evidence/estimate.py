@@ -25,7 +25,8 @@ from explorer.naive_bayes.likelihood.two_classes import as_parameters
 Method = Literal["exact", "blow-up", "bridge"]
 
 # These affect the answer.
-TOLERANCE, TOLERANCE_OF_MORE = 0.0075, 0.03  # for two classes, and for more
+# The errors to aim at, and those that will do after a few seconds: for two classes, and for more.
+_OF_TWO, _OF_MORE = (0.0075, 0.03), (0.035, 0.045)
 _BLOW_UP_TO = 4  # features. On sparser tables of real counts, its estimates run low.
 _STARTS = 64  # of the search for the peaks that sampling begins from
 _LOSS_CHAINS, _LOSS_SWEEPS = 128, 16  # for the mean loss beside an exact sum
@@ -77,13 +78,15 @@ def data_evidence(
 
     By default a small table gets the "exact" sum, and any other the "bridge". A `method` that does
     not suit the table is refused. Sampling starts from the prior and from the peaks that `starts`
-    find, and goes on until the error is below `tolerance`, or for about half a minute.
+    find, and goes on until the error is below `tolerance`, or for about half a minute. By default
+    that is 0.0075 for two classes and 0.035 for more, or after a few seconds 0.03 and 0.045.
     """
     linked = checked_links(links, checked_table(table).n)
     classes, beta, starts = checked_classes(classes), checked_beta(beta), checked_starts(starts)
-    if tolerance is None:
-        tolerance = TOLERANCE if classes == 2 else TOLERANCE_OF_MORE
-    tolerance, rng = checked_tolerance(tolerance), np.random.default_rng(checked_seed(seed))
+    tolerances = _OF_TWO if classes == 2 else _OF_MORE
+    if tolerance is not None:
+        tolerances = checked_tolerance(tolerance), float(tolerance)
+    rng = np.random.default_rng(checked_seed(seed))
     linked = linked if classes > 1 else ()
     suitable = suitable_methods(table, linked, classes, beta)
     if method is not None and method not in get_args(Method):
@@ -96,7 +99,7 @@ def data_evidence(
         return DataEvidence(value, 0.0, "exact", True, loss / beta, 0.0)
     method = method or ("exact" if "exact" in suitable else "bridge")
     likelihood = Likelihood(part.patterns, beta * part.counts, classes, part.levels)
-    found = _linked_evidence(likelihood, method, tolerance, starts, rng)
+    found = _linked_evidence(likelihood, method, tolerances, starts, rng)
     return replace(
         found,
         log_evidence=value + found.log_evidence,
@@ -156,7 +159,11 @@ def _linked_part(table: Table, links: tuple[int, ...]) -> Table | None:
 
 
 def _linked_evidence(
-    likelihood: Likelihood, method: Method, tolerance: float, starts: int | None, rng: Generator
+    likelihood: Likelihood,
+    method: Method,
+    tolerances: tuple[float, float],
+    starts: int | None,
+    rng: Generator,
 ) -> DataEvidence:
     if method == "exact":
         chains, values = Chains(likelihood, _LOSS_CHAINS, rng), []
@@ -168,13 +175,13 @@ def _linked_evidence(
     check_width(likelihood.dimension)
     peaks = peaks_to_sample(likelihood, starts)
     if method == "bridge":
-        found = bridged(likelihood, peaks, tolerance, rng)
+        found = bridged(likelihood, peaks, tolerances, rng)
         value, error, converged = found.log_evidence, found.standard_error, found.converged
         return DataEvidence(value, error, method, converged, *_mean_loss(found.values))
     size, best, top = likelihood.counts.sum(), peaks.points[..., 0], float(peaks.values[0])
     peak = as_parameters(best).clip(1e-12, 1 - 1e-12)
     posterior = BlownUpPosterior(FullTable(likelihood.counts / size), np.array([size]), peak)
-    own = posterior.integrate(tolerance, rng)
+    own = posterior.integrate(tolerances[0], rng)
     value, error = top + own.log_integral.item(), own.standard_error.item()
     loss = own.mean_loss.item() - top, own.loss_error.item()
     return DataEvidence(value, error, method, own.converged.item(), *loss)

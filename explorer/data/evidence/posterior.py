@@ -16,7 +16,7 @@ from explorer.naive_bayes.likelihood.classes import Likelihood
 
 MAX_DRAWS = 100_000
 # These affect how well the draws stand for the posterior.
-_TOLERANCE = 0.05  # the evidence must come out to this error, which shows that the chains mix
+_TOLERANCES = (0.1, 0.2)  # an evidence with this error shows that the chains have found the mass
 _SPACING = 2  # at least so many draws are made for each that is kept
 _MOST_NUMBERS = 2**24  # in the result
 
@@ -79,7 +79,7 @@ def posterior_points(likelihood: Likelihood, draws: int, rng: Generator) -> tupl
     if likelihood.classes == 1:  # each feature's posterior is a Dirichlet law
         shapes = np.repeat(likelihood.cell_counts()[..., None] + 1, draws, axis=2)
         return likelihood.normalised(rng.standard_gamma(shapes)), True
-    found = bridged(likelihood, peaks_to_sample(likelihood), _TOLERANCE, rng, _SPACING * draws)
+    found = bridged(likelihood, peaks_to_sample(likelihood), _TOLERANCES, rng, _SPACING * draws)
     by_chain = found.points.swapaxes(2, 3).reshape(*found.points.shape[:2], -1)
     chosen = np.linspace(0, by_chain.shape[2] - 1, draws).astype(int)
     return by_chain.take(rng.permutation(chosen), axis=2), found.converged

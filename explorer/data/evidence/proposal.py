@@ -14,7 +14,7 @@ from explorer.integral.bridge.gaussians import Gaussians
 from explorer.naive_bayes.likelihood.classes import Likelihood
 
 # These affect only the speed.
-_COMPONENTS, _WORTH_EACH = (2, 8), 4  # and the independent draws for each, per dimension
+_COMPONENTS, _WORTH_EACH = (2, 8), 5  # and the independent draws for each, per dimension
 _REFERENCE_SWEEPS = 4
 _CHARTS_FROM = 1000  # cases. With fewer, plain probits always serve.
 
@@ -49,9 +49,10 @@ class Proposal:
     def __init__(self, region: Region, coordinates: Floats, rng: Generator) -> None:
         self.region, classes = region, region.likelihood.classes
         d, sweeps, chains = coordinates.shape
-        worth = chains / max(float(persistence(coordinates).mean()), 1 / sweeps)
         flat = coordinates.reshape(d, -1)
-        marks = flat / flat.std(axis=1, keepdims=True)
+        marks = (flat - flat.mean(axis=1, keepdims=True)) / flat.std(axis=1, keepdims=True)
+        squares = marks.reshape(coordinates.shape) ** 2
+        worth = chains / max(float(persistence(squares).mean()), 1 / sweeps)
         marks[: classes - 1] *= math.sqrt(d / classes)  # the shares tell most about the rest
         number = int(np.clip(worth / (_WORTH_EACH * d), *_COMPONENTS))
         self._mixture = Gaussians(flat, worth, marks, number, rng)

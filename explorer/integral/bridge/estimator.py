@@ -22,7 +22,9 @@ def bridge(of_chains: Floats, of_proposal: Floats) -> tuple[float, float]:
 
     `of_chains` is (sweeps, chains). Its error comes from the spread between the chains.
     """
-    low, high = of_chains.min() - _FAR, max(of_chains.max(), of_proposal.max()) + _FAR
+    if (top := of_proposal.max()) == -np.inf:
+        return float(of_chains.min()), np.inf
+    low, high = min(of_chains.min(), top) - _FAR, max(of_chains.max(), top) + _FAR
 
     def solve(log_odds: float) -> tuple[float, Floats, Floats]:
         def terms(value: float) -> tuple[Floats, Floats]:

@@ -8,11 +8,14 @@ from numpy.random import Generator
 from explorer.arrays import Floats
 
 # These affect only the speed.
-_EM_STEPS = 4
+_EM_STEPS = 3
 _LEAST_WORTH = 8  # a component that claims fewer independent draws is dropped
 _IGNORED = 0.02  # it ignores the points of which it claims less
-_NOISE = 2  # times its sampling variance, is taken off a squared correlation
-_LEAST_EIGENVALUE = 1e-13  # of the correlations
+_NOISE, _NOISE_PER_DIMENSION = (
+    (1.5, 9),
+    1 / 25,
+)  # times its variance comes off a squared correlation
+_THIN, _LEAST_EIGENVALUE = 0.25, 1e-13  # eigenvalues of the correlations
 _FEW, _WIDENING = 2, 0.25  # below 2 draws a dimension, eigenvalues are at least ¼·dimensions/draws
 
 
@@ -87,11 +90,13 @@ def _fitted(points: Floats, claims: Floats, total: float, worth_each: float) -> 
     covariance = points @ points.T
     spread = np.sqrt(covariance.diagonal()) + 1e-12
     correlation = covariance / np.outer(spread, spread) * (1 - np.eye(d))
-    noise = _NOISE * (1 - correlation**2) ** 2 / worth
+    noise = np.clip(_NOISE_PER_DIMENSION * d, *_NOISE) * (1 - correlation**2) ** 2 / worth
     shrunk = correlation * np.maximum(1 - noise / (correlation**2 + 1e-300), 0)
-    axes = np.linalg.eigh(shrunk)[1]
-    # Along these axes the draws themselves give the variances. Few draws show some too narrow.
-    variances = 1 + np.einsum("ia,ia->a", axes, correlation @ axes)
+    sizes, axes = np.linalg.eigh(shrunk)
+    # Shrinking blurs the thinnest directions, so there the draws themselves give the variances.
+    found = 1 + np.einsum("ia,ia->a", axes, correlation @ axes)
+    variances = np.where(np.minimum(found, 1 + sizes) < _THIN, found, 1 + sizes)
+    # Few draws show some directions too narrow.
     floor = _WIDENING * min(d / worth, 4) if worth < _FEW * d else _LEAST_EIGENVALUE
     deviations = np.sqrt(np.maximum(variances, floor))
     return Gaussian(np.log(claims.sum() / total), mean, spread, axes, deviations)

@@ -23,9 +23,7 @@ from explorer.compiled import kernel
 # The log density if it is asked for, and its derivatives in the logs of the probabilities.
 Density = Callable[[Floats, bool], tuple[Floats, Floats]]
 
-# These affect only the speed.
-_LEAST_CASES = 3.0  # c
-_SHARE_INERTIA = 1 / 16  # times freedom/c, is the mass that the shares gain for moving the others'
+_LEAST_CASES = 20.0  # c. It affects only the speed: a mass that follows a tiny share pins it.
 
 
 def trajectory(
@@ -40,7 +38,7 @@ def trajectory(
     """The ends of trajectories with a `step` for each chain, their log densities, and −ΔH."""
     rows, columns, chains = points.shape
     freedom, whole = 2 * (rows - 1) - (len(edges) - 1), np.array([0, columns])
-    share_mass = 4 * (size + _LEAST_CASES) * (1 + _SHARE_INERTIA * freedom / _LEAST_CASES)
+    share_mass = 4 * (size + _LEAST_CASES)
     points = points.copy()
     parts, shares, wide = points[:-1].reshape(rows - 1, -1), points[-1], np.tile(step, columns)
 
