@@ -27,3 +27,25 @@ def joints(table, a, b, t):
 
 def log_likelihood(table, a, b, t):
     return np.log(sum(joints(table, a, b, t))) @ table.counts
+
+
+def of_classes(levels, classes, size, missing=0.0, seed=0):
+    """A sample from equal classes whose profiles are drawn from the uniform prior."""
+    rng = np.random.default_rng(seed)
+    own = rng.integers(classes, size=size)
+    bounds = [rng.dirichlet([1] * many, classes).cumsum(axis=1)[own] for many in levels]
+    answers = np.column_stack([(bound < rng.random((size, 1))).sum(axis=1) for bound in bounds])
+    answers[rng.random(answers.shape) < missing] = -1
+    return ex.Table.from_rows(answers, levels=levels)
+
+
+def pattern_joints(table, shares, profiles):
+    """P(class, pattern) as (…, K, patterns), from (…, K) shares and (…, K, values) profiles."""
+    found = np.asarray(shares)[..., None]
+    for answers, profile in zip(table.patterns.T, profiles):
+        found = found * np.where(answers < 0, 1, np.asarray(profile)[..., answers])
+    return found
+
+
+def joints_of(table, fit):
+    return pattern_joints(table, fit.shares, zip(*fit.profiles))
