@@ -16,7 +16,6 @@ from explorer.figures.chart import Chart
 from explorer.figures.data.agreement import agreement_chart
 from explorer.figures.data.class_odds import class_odds_chart
 from explorer.figures.data.link_support import link_chart, singularity_chart
-from explorer.figures.data.notation import class_counts
 from explorer.figures.data.profiles import profile_chart
 from explorer.figures.data.residuals import counts_chart, pairs_chart
 from explorer.figures.data.score_gaps import score_gap_chart
@@ -47,8 +46,8 @@ def _(
         raise ValueError("intervals must be the result of profile_intervals for this fit.")
     if table is None:  # one row stands in for it, to give the features their default names
         nameless = Table.from_rows([[0] * len(levels)], levels=levels)
-        given = [f"The fit of {class_counts([fit.classes])}."]
-        return replace(profile_chart(nameless, fit, intervals), given=given)
+        drawn = profile_chart(nameless, fit, intervals)
+        return replace(drawn, given=drawn.given[1:])  # without its N
     return profile_chart(table, fit, intervals)
 
 

@@ -6,13 +6,14 @@ import json
 import re
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import explorer as ex
-from explorer.data.classes.bootstrap import BootstrapTest
+from explorer.data.classes.bootstrap import BootstrapTest, bootstrap_tests
 from explorer.data.classes.choice import ClassChoice, choice_in_stages
 from explorer.data.classes.description import description_in_stages, two_and_three
 from explorer.data.classes.verdict import Verdict
@@ -131,6 +132,14 @@ def test_the_table_has_the_signs_of_other_tools_and_marks_each_best():
     assert float(saved[2]["BIC (smaller is better)"]) == pytest.approx(bic, abs=0.01)
     assert [row["bootstrap p"] for row in saved] == ["", "0.5", ""]
     assert read(criteria_file(stages()[0], []))[0]["log evidence"] == ""
+
+
+def test_the_bootstrap_tests_take_turns_and_are_the_public_ones():
+    table = ex.Table.from_counts([9, 2, 1, 1, 2, 1, 3, 7])
+    steps = list(islice(bootstrap_tests(table, 3, 5), 4))
+    assert [[test.done for test in step] for step in steps] == [[1], [1, 1], [2, 1], [2, 2]]
+    *_, alone = ex.bootstrap_test(table, 3, replicates=2, seed=5)
+    assert steps[-1][1].simulated.tolist() == alone.simulated.tolist()
 
 
 def test_the_probabilities_errors_are_those_of_redrawn_integrals():

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from numpy.random import Generator
@@ -60,13 +61,14 @@ def bootstrap_test(
 
 
 def bootstrap_tests(table: Table, up_to: int, seed: int) -> Iterator[tuple[BootstrapTest, ...]]:
-    """The tests of 2 to `up_to` classes in turn: those that are done, and the one under way."""
-    tests: dict[int, BootstrapTest] = {}
-    for classes in range(2, up_to + 1):
-        for test in bootstrap_test(table, classes, seed=seed):
-            if test.done:
-                tests[classes] = test
-            yield tuple(tests.values())
+    """The tests of 2 to `up_to` classes. They take turns, so all have replicates at any stop."""
+    runs = [islice(bootstrap_test(table, k, seed=seed), 1, None) for k in range(2, up_to + 1)]
+    latest: dict[int, BootstrapTest] = {}
+    while runs:
+        if test := next(run := runs.pop(0), None):
+            runs.append(run)
+            latest[test.classes] = test
+            yield tuple(latest.values())
 
 
 def _replicate(table: Table, classes: int, total: int, rng: Generator) -> Iterator[BootstrapTest]:

@@ -16,6 +16,7 @@ from explorer.data.fitting.peaks import SEVERAL, highest_peaks
 from explorer.data.table import Table, checked_count, checked_table
 from explorer.naive_bayes import model
 from explorer.naive_bayes.likelihood.classes import Likelihood
+from explorer.text import short_labels
 
 MAX_CLASSES = 8
 # This affects the answer: a gain over one class, or a number of cases, that is reported as 0.
@@ -163,7 +164,8 @@ def _flags(table: Table, fit: Fit) -> tuple[Flag, ...]:
     flags = [Flag("dummies", text) for text in (table.report.warnings if table.report else ())]
     border = [i for i in range(table.n) if any(0 in own[i] for own in fit.profiles)]
     if border:
-        names = ", ".join(table.features[i] for i in border)
+        labels = short_labels(table.features, 30)
+        names = ", ".join(labels[i] for i in border)
         message = f"A probability is estimated at 0 or 1 for {names}: the fit is on the border."
         flags.append(Flag("border", message))
     cells = fit.point[:-1]

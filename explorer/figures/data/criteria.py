@@ -106,11 +106,11 @@ def _deviance_p(model: ClassScores) -> str | None:
 
 def _starts(model: ClassScores) -> str | None:
     fit = model.fit
-    return None if fit.kind == "exact" else f"{fit.starts_at_best} of {fit.starts}"
+    return None if fit.kind == "exact" else f"{fit.starts_at_best:,} of {fit.starts:,}"
 
 
 def _bootstrap_p(test: BootstrapTest) -> str:
     return (
         f"{test.p_value:.2f} ± {max(test.standard_error, 0.01):.2f}"
-        f"<br><small>{test.exceeding} of {test.done} exceed it</small>"
+        f"<br><small>{test.exceeding} of {test.done} reach it</small>"
     )

@@ -83,9 +83,12 @@ def degrees_of_freedom(freedom: int) -> str:
     return f"{freedom:,}".replace("-", "−") if freedom < 10**6 else magnitude(float(freedom), 2)
 
 
+def table_given(table: Table) -> str:
+    return f"N = {counted(table.size, 'case')}, and {counted(table.n, 'feature')}."
+
+
 def fit_given(table: Table, fit: Fit) -> list[str]:
-    cases, features = counted(table.size, "case"), counted(table.n, "feature")
-    return [f"The fit of {class_counts([fit.classes])} to N = {cases} and {features}."]
+    return [table_given(table), f"The fit has {class_counts([fit.classes])}."]
 
 
 def plotted(name: str) -> str:
@@ -93,7 +96,9 @@ def plotted(name: str) -> str:
     return escape(name, quote=False)
 
 
-def feature_axis(features: Sequence[str], codes: Sequence[str] = ()) -> dict[str, Any]:
+def feature_axis(
+    features: Sequence[str], shown: range | None = None, codes: Sequence[str] = ()
+) -> dict[str, Any]:
     """Features stand at 0, 1, 2, …, so that no name is taken for a number or a date.
 
     With `codes`, a label reads "Smokes = yes".
@@ -101,12 +106,13 @@ def feature_axis(features: Sequence[str], codes: Sequence[str] = ()) -> dict[str
     labels = short_labels(features, _LABEL_LENGTH)
     for i, code in enumerate(codes):
         labels[i] += f" = {shortened(code, _LABEL_LENGTH)}"
-    places = range(0, len(features), math.ceil(len(features) / 25))
+    shown = shown or range(len(features))
+    places = shown[:: math.ceil(len(shown) / 25)]
     return {
         "tickvals": list(places),
         "ticktext": [plotted(labels[i]) for i in places],
         "ticklabeloverflow": "allow",
-        "range": [-0.5, len(features) - 0.5],
+        "range": [shown[0] - 0.5, shown[-1] + 0.5],
         "showgrid": False,
         "zeroline": False,
     }

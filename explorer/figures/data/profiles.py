@@ -136,7 +136,7 @@ def _binary_axes(table: Table) -> dict[str, Any]:
     shared = len(set(codes)) == 1
     event = f"answer = {plotted(shortened(codes[0], 20))}" if shared else "this answer"
     return {
-        "xaxis": feature_axis(table.features, () if shared else codes),
+        "xaxis": feature_axis(table.features, codes=() if shared else codes),
         "yaxis": {"title": {"text": f"P({event} | class)", "standoff": 8}},
     }
 

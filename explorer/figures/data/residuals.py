@@ -38,10 +38,11 @@ def pairs_chart(features: Sequence[str], residuals: Sequence[PairResidual]) -> C
         marks["textfont"] = {"size": 13 if n <= 8 else 10}
     else:
         marks["text"] = ["*" * pair.stands_out for pair in residuals]
-    axis = feature_axis(features)
+    # The triangle has no column for the last feature, and no row for the first.
+    across, down = feature_axis(features, range(n - 1)), feature_axis(features, range(1, n))
     layout = {
-        "xaxis": axis | {"range": [-0.5, n - 1.5], "ticklabeloverflow": "hide past domain"},
-        "yaxis": axis | {"range": [n - 0.5, 0.5], "ticklabeloverflow": "hide past domain"},
+        "xaxis": across | {"ticks": ""},
+        "yaxis": down | {"range": down["range"][::-1], "ticks": ""},
         "hovermode": "closest",
         "showlegend": False,
     }
@@ -55,7 +56,7 @@ def pairs_chart(features: Sequence[str], residuals: Sequence[PairResidual]) -> C
         "approximate p": [pair.p_value for pair in residuals],
         "stands out": [pair.stands_out for pair in residuals],
     }
-    key = ["χ² per degree of freedom; * stands out among all pairs, at 5%"]
+    key = ["<b>Cells</b> χ² per degree of freedom", "<b>*</b> stands out at 5%, among all pairs"]
     title = "Residuals of pairs of features"
     return Chart("pairs", title, alt, [cells, marks], layout, columns, key=key)
 

@@ -84,7 +84,7 @@ def cautions(choice: ClassChoice) -> list[str]:
         which = f"for {numbers[-1]}, " * (len(numbers) > 1)
         verb = "does" if numbers == [1] else "do"
         sentences.append(
-            f"{class_counts(numbers, 'and')} {verb} not fit: {which}{misfit_reason(unfit[-1])}."
+            f"{class_counts(numbers, 'and')} {verb} not fit: {which}{_misfit_reason(unfit[-1])}."
         )
     if vague := [model.classes for model in choice.models if not model.identified]:
         sentences.append(
@@ -106,7 +106,7 @@ def doubts_about_two(two: ClassScores, three: ClassScores) -> str:
     """
     causes = []
     if two.misfit:
-        causes.append(f"two do not fit: {misfit_reason(two)}")
+        causes.append(f"two do not fit: {_misfit_reason(two)}")
     if three.bic < two.bic:
         causes.append(f"even [[BIC]] prefers three, by {_to_one((two.bic - three.bic) / 2)}")
     return (
@@ -114,7 +114,7 @@ def doubts_about_two(two: ClassScores, three: ClassScores) -> str:
     )
 
 
-def misfit_reason(model: ClassScores) -> str:
+def _misfit_reason(model: ClassScores) -> str:
     if model.misfit == "pairs":
         return "a pair of features has a large [[residual of a pair|residual]]"
     return f"[[deviance|<i>G</i>²]] = {_deviance_on_freedom(model)}"
@@ -122,12 +122,17 @@ def misfit_reason(model: ClassScores) -> str:
 
 def deviance_test(model: ClassScores) -> str:
     """As plain text."""
-    test = "" if model.p_value is None else f", p = {p_value(model.p_value)}".replace("= <", "<")
-    return _deviance_on_freedom(model) + test
+    text = _deviance_on_freedom(model)
+    if model.p_value is not None:
+        return text + f", p = {p_value(model.p_value)}".replace("= <", "<")
+    is_testable = model.identified and model.freedom > 0
+    return text + ", but the table is too sparse or incomplete for a test" * is_testable
 
 
 def _deviance_on_freedom(model: ClassScores) -> str:
     value = f"{model.deviance:z,.1f}" if model.deviance < 1e6 else magnitude(model.deviance)
+    if model.freedom < 1:
+        return f"{value}, with no degrees of freedom left"
     degrees = "degree" if model.freedom == 1 else "degrees"
     return f"{value} on {degrees_of_freedom(model.freedom)} {degrees} of freedom"
 

@@ -17,9 +17,7 @@ _FEATURE, _FREQUENCY, _UNUSED = _ROLES = ("feature", "frequency", "not used")
 _COLUMNS = 50  # shown at a time
 _LEADING = 2  # unused columns that may stand before the first feature
 _LENGTH = 22
-_MEANINGS = explained(
-    "A [[feature]] is an answer, and a [[frequency]] counts [[case|cases]]. ⇄ swaps yes and no."
-)
+_MEANINGS = explained("A [[feature]] is an answer, and a [[frequency]] counts [[case|cases]].")
 
 
 def preview(entry: Entry) -> None:
@@ -63,7 +61,8 @@ def preview(entry: Entry) -> None:
             [f"Line {line}", *(escape(shortened(reading.cells[n][i], _LENGTH)) for _, n in shown)]
         )
     body = table(["", *header], rows, "The first rows of your table") + _pager(start, len(names))
-    body += note(_MEANINGS + f" The first {first} columns are shown last." * bool(first))
+    swap = " ⇄ swaps yes and no." * bool(pairs)
+    body += note(_MEANINGS + swap + f" The first {first} columns are shown last." * bool(first))
     summary = f"<summary>The first rows of your {counted(len(names), 'column')}</summary>"
     markup(
         "preview", f'<details open class="nb-extra nb-preview">{summary}{body}</details>', change

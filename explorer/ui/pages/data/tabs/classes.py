@@ -42,7 +42,7 @@ def classes_tab(store: Store[State], table: Table) -> None:
 
     with st.container(key="data-verdict", gap=None):
         above = st.container()
-        outcome = class_choice(state, table, "Go on", at_once=True)
+        outcome = class_choice(state, table, "Start again", at_once=True)
     choice = outcome.value or ClassChoice(table.size, state.up_to, ())
     with above:
         markup("verdict", "" if outcome.error else _verdict(choice))
@@ -95,9 +95,10 @@ def _verdict(choice: ClassChoice) -> str:
 def _criteria(state: State, table: Table, choice: ClassChoice) -> None:
     above = st.container()
     with st.container(key="extra-bootstrap", horizontal=True, vertical_alignment="center"):
+        left = st.container(width="content")
         tests = on_request(
             f"{state.source}-bootstrap",
-            "Run the bootstrap likelihood ratio tests",
+            "Run the bootstrap tests",
             bootstrap_tests,
             table,
             state.up_to,
@@ -105,6 +106,7 @@ def _criteria(state: State, table: Table, choice: ClassChoice) -> None:
             fraction=lambda tests: sum(t.done / t.total for t in tests) / (state.up_to - 1),
             private=state.is_private,
         ).value
+    with left:
         download("Download the table", "classes", criteria_file, choice, tests or ())
     with above:
         markup("criteria", criteria_html(choice, tests or ()))

@@ -13,7 +13,7 @@ from explorer.data.fitting.cases import class_frame
 from explorer.data.table import Table
 from explorer.figures.data.methods import methods_paragraph
 from explorer.figures.data.notation import fit_given, in_full
-from explorer.figures.data.profiles import estimates_html, profile_chart
+from explorer.figures.data.profiles import estimates_html, profile_chart, shown_answers
 from explorer.figures.data.residuals import counts_chart, pairs_chart
 from explorer.figures.data.verdict import deviance_test
 from explorer.figures.glossary import explained
@@ -27,7 +27,7 @@ from explorer.ui.pages.data.tabs.exploring import explore_button
 from explorer.ui.runtime.session import Store, compute
 from explorer.ui.widgets.bridge import chart, markup
 
-_HEIGHT = 380
+_HEIGHT, _TALL = 380, 520
 # The flags that stand above the chart. The summary of the table has those of the reading.
 _WARNINGS = {"coinciding", "empty class", "unidentified", "few starts"}
 
@@ -54,7 +54,7 @@ def fit_tab(store: Store[State], table: Table) -> None:
             _warnings(found.scores, choice.verdict if choice else None),
         )
     elif not outcome.error:
-        chart("profiles", None, _HEIGHT)
+        chart("profiles", None, _profile_height(table))
     counts = count_buttons("Classes", "Fit", CLASS_COUNTS, state.classes)
     html = f'<div class="nb-fit">{counts}<span role="status">{words}</span></div>{doubts}'
     with top:
@@ -85,8 +85,10 @@ def _warnings(scores: ClassScores, verdict: Verdict | None) -> str:
 
 def _profiles(state: State, table: Table, found: Description, is_done: bool) -> None:
     fit = found.scores.fit
-    waiting = "" if is_done else "Drawing from the posterior, for the intervals…"
-    chart("profiles", profile_chart(table, fit, found.intervals), _HEIGHT, caption=waiting)
+    caption = "Click a class in the legend to hide it." * (fit.classes > 3)
+    caption = note(caption if is_done else "Drawing from the posterior, for the intervals…")
+    drawn = profile_chart(table, fit, found.intervals)
+    chart("profiles", drawn, _profile_height(table), caption=caption)
     has_theory = table.is_binary and fit.classes <= 2
     kinds = {"border", "empty cells"} if has_theory else {"border"}
     remarks = note(" ".join(escape(flag.message) for flag in fit.flags if flag.kind in kinds))
@@ -99,6 +101,11 @@ def _profiles(state: State, table: Table, found: Description, is_done: bool) -> 
             explore_button(state, table, fit)
         else:
             st.caption("Explore takes only fits of two classes to yes/no features.")
+
+
+def _profile_height(table: Table) -> int:
+    """Many labels stand on end, and take room from the marks."""
+    return _HEIGHT if len(shown_answers(table)) <= 10 else _TALL
 
 
 def _checks(table: Table, found: Description) -> None:

@@ -27,7 +27,11 @@ def summary_html(table: Table) -> str:
         if unused := list(report.columns_left_out):
             facts.append(f"Not used: {counted(len(unused), 'column')} ({listed(unused, _NAMED)}).")
         facts += report.notes
-    size = f"<b><i>N</i> = {counted(table.size, 'case')}</b>, {counted(table.n, 'feature')}."
+    size = f"<b><i>N</i> = {counted(table.size, 'case')}</b>, {counted(table.n, 'feature')}"
+    more = sum(levels > 2 for levels in table.levels)
+    size += (
+        f", {'each' if more == table.n > 1 else more} with more than two values." if more else "."
+    )
     warnings = "".join(notice_html(text, "warning") for text in (report.warnings if report else ()))
     return f"<p>{size} {escape(' '.join(facts))}</p>{warnings}"
 

@@ -9,7 +9,7 @@ from explorer.data.table import Table
 from explorer.figures.data.verdict import doubts_about_two
 from explorer.figures.glossary import explained
 from explorer.figures.tables import warning
-from explorer.text import listed
+from explorer.text import quoted
 from explorer.ui.pages.data.state import TABS, State
 from explorer.ui.runtime.session import Store, compute
 from explorer.ui.widgets.bridge import markup
@@ -23,11 +23,11 @@ def is_in_scope(store: Store[State], table: Table) -> bool:
     state, text = store.state, ""
     with st.container(key="optional-scope"):
         if not table.is_binary:
-            names = [name for name, levels in zip(table.features, table.levels) if levels > 2]
+            name = next(own for own, levels in zip(table.features, table.levels) if levels > 2)
             text = (
                 "This tab does not apply. It rests on Rusakov and Geiger’s theorems, which need "
-                f"yes/no features, and {escape(listed(names, 4))} {'have' if names[1:] else 'has'} "
-                f"more than two values. {TABS['classes']} and {TABS['fit']} take them."
+                f"yes/no features, and {escape(quoted(name))} has more than two values. "
+                "The first two tabs take any features."
             )
         elif fits := compute(
             f"{state.source}-scope", two_and_three, table, long=True, private=state.is_private
