@@ -28,11 +28,12 @@ def class_odds_chart(choice: ClassChoice) -> Chart:
     """Each score is measured from its own best. What is not computed yet is left out."""
     gaps = choice.gaps()
     against = {name: -np.array(gaps[name]) for name in (*_SCORES, EVIDENCE)}
-    traces = [_curve(name, f"{name} (asymptotic)", against[name]) for name in _SCORES]
+    traces = [_curve(name, name, against[name]) for name in _SCORES]
     traces.append(_integral(choice, against[EVIDENCE]))
     if choice.verdict:
-        _label(traces[-1], against[EVIDENCE], against[EVIDENCE] <= against["BIC"])
-        _label(traces[-2], against["BIC"], against[EVIDENCE] > against["BIC"])
+        fewest = choice.verdict.at_least
+        _label(traces[-1], against[EVIDENCE], against[EVIDENCE] <= against["BIC"], fewest)
+        _label(traces[-2], against["BIC"], against[EVIDENCE] > against["BIC"], fewest)
 
     bottom = _height(max(own.max(initial=_LEAST_DEPTH) for own in against.values()))
     top = -0.1 * bottom
@@ -58,7 +59,12 @@ def class_odds_chart(choice: ClassChoice) -> Chart:
     }
     for rank, trace in enumerate(reversed(traces)):
         trace["legendrank"] = rank
-    key = [f"<b>Shaded</b> left open, within {_OPEN_ODDS} to 1 of the best"]
+    kind = kind_of(choice).replace("not converged", "estimated, and hollow if not converged")
+    key = [
+        f"<b>Shaded</b> left open, up to {_OPEN_ODDS} to 1",
+        f"<b>Solid</b> {kind}",
+        "<b>Broken</b> asymptotic",
+    ]
     title, quantity = "The odds against each number of classes", "ln odds against the score's best"
     alt, columns = _alt(against), _columns(choice, against)
     given = [f"N = {counted(choice.size, 'case')}, and uniform priors."]
@@ -94,18 +100,16 @@ def _curve(score: str, name: str, against: Floats, errors: Sequence[float] = ())
 
 
 def _integral(choice: ClassChoice, against: Floats) -> Trace:
-    """An estimate that has not converged is hollow, and the legend says so."""
+    """An estimate that has not converged is hollow."""
     errors = choice.verdict.log_odds_errors if choice.verdict else ()
     trace = _curve(EVIDENCE, _INTEGRAL, against, errors)
-    kind = kind_of(choice).replace("not converged", "estimated; hollow if not converged")
-    trace["name"] = f"{_INTEGRAL} ({kind})"
     symbols = ["circle" if own.converged else "circle-open" for own in choice.evidences]
     trace["marker"]["symbol"] = symbols or "circle"
     return trace
 
 
-def _label(trace: Trace, against: Floats, is_higher: Iterable[bool]) -> None:
-    """Each label stands on the side where neither its own line runs, nor the other one."""
+def _label(trace: Trace, against: Floats, is_higher: Iterable[bool], around: int) -> None:
+    """Labels the points next to `around`, on the side where neither line runs."""
     best, places = against.argmin(), []
     for place, above in enumerate(is_higher):
         side = "left" if (place < best) == above else "right"
@@ -113,7 +117,9 @@ def _label(trace: Trace, against: Floats, is_higher: Iterable[bool]) -> None:
             side = "center"  # or it would leave the frame
         places.append(f"{'top' if above else 'bottom'} {side}")
     trace |= {"mode": "lines+markers+text", "textposition": places}
-    trace["text"] = [_ratio(gap) if gap else "" for gap in against]
+    trace["text"] = [
+        _ratio(gap) if gap and abs(k - around) <= 1 else "" for k, gap in enumerate(against, 1)
+    ]
     trace["textfont"] = {"color": trace["line"]["color"], "size": 14, "weight": 600}
 
 

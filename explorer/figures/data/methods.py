@@ -42,7 +42,7 @@ def _model(table: Table, description: Description) -> list[str]:
     fit, least, most = description.scores.fit, min(table.levels), max(table.levels)
     features = counted(table.n, "binary feature")
     if not table.is_binary:
-        values = most if least == most else f"{least} to {most}"
+        values = most if least == most else f"up to {most}"
         features = f"{counted(table.n, 'feature')} with {values} unordered values"
     search = f" from {fit.starts:,} starts, of which {fit.starts_at_best} reached the best value"
     sentences = [
