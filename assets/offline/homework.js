@@ -30,7 +30,7 @@ async function show() {
   for (const menu of page.querySelectorAll("select")) menu.value = menu.getAttribute("value");
   page.hidden = false;
   page.classList.toggle("nb-on-sheet", name === SHEET);
-  Object.assign(page.querySelector("header a"), name === SHEET ? { hash: step.name, text: "Back to the lesson" } : { hash: SHEET, text: "Answer sheet" });
+  Object.assign(page.querySelector("header a"), name === SHEET ? { href: `#${step.name}`, text: "Back to the lesson" } : { href: `#${SHEET}`, text: "Answer sheet" });
   if (step !== last) player.replaceChildren(); // a turn of the last step's picture may not suit this one
   playReel(player, reel);
   if (name === SHEET) showSheet(lesson, answers);
@@ -56,5 +56,12 @@ onInput("reply", (name) => {
   if (asked === step.name && !answers.of(step).shown) predict(+guess);
 });
 onInput("afterwards", () => predict(0));
+// In a frame that a site fills itself, a link to "#name" would lead to the site's own address.
+page.addEventListener("click", (event) => {
+  const link = event.target.closest("a[href^='#']");
+  if (!link || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  location.hash = link.getAttribute("href");
+});
 addEventListener("hashchange", () => show().then(() => scrollTo(0, 0)));
 await show();

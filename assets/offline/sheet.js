@@ -1,6 +1,7 @@
 // The answer sheet: a table on the page, and a CSV file to hand in.
 import { created } from "./player.js";
 
+const SURE = "Erase all predictions?";
 const sheet = document.querySelector(".nb-sheet");
 const form = sheet.querySelector("form");
 const verdict = (step, guess) => (guess ? (guess === step.answer ? "yes" : "no") : "");
@@ -20,15 +21,21 @@ export function showSheet(lesson, answers) {
 
   form.student.value = answers.name();
   form.oninput = () => answers.setName(form.student.value);
-  form.onsubmit = (event) => {
+  // Not on "submit", which a sandboxed frame never sends. Enter clicks the button too.
+  form.querySelector("button").onclick = (event) => {
     event.preventDefault();
-    download(lesson, asked(), form.student.value);
+    if (form.reportValidity()) download(lesson, asked(), form.student.value);
   };
-  sheet.querySelector("#forget").onclick = () => {
-    if (!confirm("Erase your name and all your predictions from this browser?")) return;
+  // It asks by its own label, since such a frame also refuses dialogs.
+  const forget = sheet.querySelector("#forget");
+  forget.onblur = () => (forget.textContent = "Start again");
+  forget.onclick = ({ detail: clicks }) => {
+    if (forget.textContent !== SURE) return void (forget.textContent = SURE);
+    if (clicks > 1) return; // a double click is no second thought
     answers.forget(lesson.steps);
     showSheet(lesson, answers);
   };
+  forget.onblur();
 }
 
 // Python has made the lesson's own cells safe for a spreadsheet. A name keeps only what names hold,

@@ -62,6 +62,10 @@ def test_the_file_keeps_text_and_predictions_and_gives_a_sheet(student, homework
         [*start, f"1 {STEP.title}", """(b) =SUM(A1);'@B2 "quoted\"""", "no"],
         [*start, "2 In space", "", ""],
     ]
+    student.get_by_role("button", name="Start again").dblclick()
+    assert "1 of 2 answered" in student.locator("main").inner_text()
+    student.get_by_role("button", name="Erase all predictions?").press("Enter")
+    assert "0 of 2 answered" in student.locator("main").inner_text()
 
 
 def test_a_chart_in_the_file_turns_and_stays_turned_along_its_slider(student, homework):

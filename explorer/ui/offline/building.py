@@ -20,7 +20,7 @@ T = TypeVar("T")
 MAX_BYTES = 20_000_000
 # These set how many stops a slider gets. Most scenes need a second or less for all their notches.
 _SCENE_SECONDS, _LATE_SECONDS = 18, 3
-_EARLY_SECONDS = 110  # of all processes together. Scenes are late after it
+_EARLY_SECONDS = 80  # of all processes together. Scenes are late after it
 _SCENE_BYTES = 1_600_000
 _ALL_BYTES = 12_500_000  # base64 adds a third, and the scripts 2 MB
 _THREAD_COUNTS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
