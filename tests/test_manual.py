@@ -37,6 +37,19 @@ def test_the_first_example_runs(name, capsys):
     assert "4b 5/2" in capsys.readouterr().out
 
 
+def test_the_sgld_example_meets_the_ground_truth_only_with_its_small_step(capsys):
+    text = (ROOT / "docs/samples.md").read_text(encoding="utf-8")
+    first, example = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+    exec(first, {})
+    capsys.readouterr()
+    exec(example, {})
+    printed = re.findall(r"\d\.\d\d\b", capsys.readouterr().out)
+    true, small, small_error, large, large_error = map(float, printed)
+    assert abs(small - true) < 3 * small_error < 0.2 and large - true > 5 * large_error
+    stated = re.findall(r"\d\.\d\d", re.search("The ground truth is .*", text)[0])
+    assert [*map(float, stated)] == pytest.approx([*map(float, printed)], abs=0.021)
+
+
 def test_the_table_of_the_papers_names_real_functions():
     text = (ROOT / "docs" / "mathematics.md").read_text(encoding="utf-8")
     names = re.findall(r"\| `([\w.]+)`", text.split("## From the papers")[1])
