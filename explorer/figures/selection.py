@@ -86,7 +86,7 @@ def bayes_factor_chart(
     if spread:
         edges = np.r_[curves[0].values + chance, np.nan, curves[0].values - chance]
         guide = {"x": np.r_[sizes, np.nan, sizes], "y": symmetric(edges) if large else edges}
-        guide |= {"name": f"Chance: ± 2 × {magnitude(spread, 2)} √N", "hoverinfo": "skip"}
+        guide |= {"name": f"Chance: ± 2 × {magnitude(spread, 2)}·√N", "hoverinfo": "skip"}
         drawn.traces.append(guide | {"mode": "lines", "line": LINES["guide"] | {"width": 2}})
     meaning = "I₁/I₂ is the Bayes factor of M1 over M2, for counts that are exactly N·Y."
     return replace(

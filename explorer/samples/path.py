@@ -36,6 +36,7 @@ from explorer.samples.growth import growing_counts
 from explorer.samples.tables import blocks_of, margin, nearest_table, shortfall
 
 LEAST_BETA = 1e-12
+SLOPE_DECADES = 3  # affects the answer: a longer stretch wanders less, and blurs a change more
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,10 +83,20 @@ class SampledEvidence:
         linked = self.truth.marginal(self.links), margin(self.counts, self.links)
         return gain - least_shortfall(*linked)
 
-    @property
-    def effective_penalty(self) -> Floats:
-        """The slope that ln I would have behind the best fit, if the sample's shares held still."""
-        return self.beta * (self.excess_loss + self.best_fit)
+    def fall(self, decades: float = SLOPE_DECADES) -> tuple[Floats, Floats]:
+        """How far `excess + misfit` falls per unit of ln N around each size, and its error.
+
+        A random walk has no slope at a point, so this is the mean over so many decades of N, or
+        over as much of them as the path covers. It is NaN for a path of one size.
+        """
+        reach = checked_number(decades, "decades", 0.1, 24) * np.log(10) / 2
+        places = np.log(self.sizes)
+        ends = np.clip([places - reach, places + reach], places[0], places[-1])
+        width = np.where(ends[1] > ends[0], ends[1] - ends[0], np.nan)
+        before, after = np.interp(ends, places, self.excess + self.beta * self.misfit)
+        return (before - after) / width, np.hypot(
+            *np.interp(ends, places, self.standard_error)
+        ) / width
 
     @property
     def bic(self) -> Floats:

@@ -82,6 +82,14 @@ def test_singular_paths_fall_by_the_learning_coefficient(truth):
     assert slopes.mean() == pytest.approx(float(ex.penalty(truth).coefficient), abs=3.5 * error)
 
 
+def test_the_fall_is_that_over_the_decades_around_a_size():
+    path = ex.sampled_evidence(REGULAR, 10.0 ** np.arange(4, 9), links=[])
+    heights, (fall, error) = path.excess + path.misfit, path.fall(2)
+    expected = [heights[0] - heights[1], (heights[1] - heights[3]) / 2]
+    assert fall[[0, 2]] * np.log(10) == pytest.approx(expected) and not error.any()
+    assert np.isnan(ex.sampled_evidence(REGULAR, 5, links=[]).fall()[0]).all()
+
+
 def test_a_model_that_lacks_a_true_link_falls_in_proportion_to_the_size():
     path, whole = (ex.sampled_evidence(REGULAR, [100, 1e10], links) for links in ([0, 1], None))
     assert (path.counts == whole.counts).all() and not whole.misfit.any()

@@ -116,7 +116,7 @@ def test_the_words_say_what_is_left_of_figure_4():
     assert f"M1 on {firsts} of 4 samples" in plain(sampled_verdict(samples, 1e12))
     assert "BIC is wrong on none" in plain(sampled_verdict(samples, 1e12))
     words = plain(chance(factor, samples, 1e8))
-    assert "0.075 √N = 750" in words and "the penalties do not" in words and "0.6%" in words
+    assert "0.075·√N = 750" in words and "the penalties do not" in words and "0.6%" in words
     drawn = bayes_factor_chart(factor, 1e8, samples=samples)
     assert np.abs(lines(drawn)["Computed, seed 3"]["y"]).max() < drawn.layout["yaxis"]["range"][1]
 

@@ -13,7 +13,7 @@ from explorer.figures.given import model_given
 from explorer.figures.notation import SCORE_NAMES, estimate, magnitude, ratio
 from explorer.integral.record import MAX_SIZE, Evidence
 from explorer.naive_bayes.penalty import Penalty
-from explorer.samples.path import SampledEvidence
+from explorer.samples.path import SLOPE_DECADES, SampledEvidence
 
 VIEWS = {"excess": "Excess", "raw": "ln I", "slope": "Penalty", "residual": "Error"}
 _TITLES = {
@@ -131,6 +131,8 @@ def evidence_chart(
     elif view == "excess":
         meaning += ", and N·f_Y their best fit"
     meaning += ". The scores are asymptotic."
+    if samples and view == "slope":
+        meaning += f" A sample’s fall is its mean over {SLOPE_DECADES} decades of N."
     return replace(
         drawn,
         quantity="effective penalty" if view == "slope" else drawn.quantity,

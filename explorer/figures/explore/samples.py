@@ -28,7 +28,7 @@ def _lines(
     if view == "raw":
         return [("Computed", "computed", path.log_evidence, error)]
     if view == "slope":
-        return [("Computed", "computed", path.effective_penalty, path.loss_error)]
+        return [("Computed", "computed", *path.fall())]
     if view == "excess":
         return [
             ("Computed", "computed", path.excess + path.misfit, error),

@@ -8,6 +8,7 @@ from explorer.figures.glossary import explained
 from explorer.figures.palette import PINS
 from explorer.figures.tables import line_key, note
 from explorer.naive_bayes.theorems import dimension
+from explorer.samples.path import SLOPE_DECADES
 from explorer.ui.pages.explore.explanation import sentence
 from explorer.ui.pages.explore.state import State
 from explorer.ui.runtime.session import Store
@@ -29,7 +30,7 @@ _NOTES = {
 _SAMPLE_NOTES = {
     "excess": "Each [[sample]] wanders, but keeps the slope of <i>N·Y</i>.",
     "raw": "On this scale the [[sample|samples]] soon hide behind <i>N·Y</i>.",
-    "slope": "A [[sample]]’s [[effective penalty]] holds its shares still.",
+    "slope": f"A [[sample]]’s fall is its mean over {SLOPE_DECADES} decades of <i>N</i>.",
     "residual": "Each [[score]] starts from its [[sample]]’s own best fit.",
 }
 _SIGNS = {"square": "■", "triangle-up": "▲", "diamond": "◆", "triangle-down": "▼"}

@@ -103,7 +103,7 @@ def _on_samples(paths: Sequence[SampledEvidence], size: float, view: str) -> str
     for path in paths:
         name, values, errors = {
             "excess": ("ln <i>I</i> − ln [[L₀]]", path.excess + path.misfit, path.standard_error),
-            "slope": ("the [[effective penalty]]", path.effective_penalty, path.loss_error),
+            "slope": ("the mean fall", *path.fall()),
         }.get(view, ("[[BIC]]’s error", path.excess - path.bic, path.standard_error))
         found.append((values[place], errors[place]))
     kind = tag("estimated" if all(path.converged[place] for path in paths) else "not converged")

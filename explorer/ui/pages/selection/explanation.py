@@ -171,7 +171,7 @@ def chance(factor: BayesFactor, samples: SampledFactors, size: float) -> str:
         )
     noise = spread * math.sqrt(size)
     text = (
-        f"[[chance|Chance]] moves the two fits apart by about {magnitude(spread, 2)} √<i>N</i> = "
+        f"[[chance|Chance]] moves the two fits apart by about {magnitude(spread, 2)}·√<i>N</i> = "
         f"{magnitude(noise, 2)} {tag('asymptotic')}"
     )
     if contest.fit_gap:
