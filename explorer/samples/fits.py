@@ -10,8 +10,10 @@ from explorer.naive_bayes.likelihood.two_classes import as_classes, as_parameter
 from explorer.naive_bayes.model import NaiveBayes, mixture_table
 from explorer.samples.tables import shortfall
 
-# These affect the answer, by which peaks are found at each size besides the one near the truth.
+# These affect the answer. On a huge singular sample a climb crawls along a thin ridge, so only the
+# highest go on: the rounds say how many Newton steps they take, and how many of them are kept.
 STARTS, _FINALISTS = 32, 8
+_ROUNDS = ((12, 8), (40, 3), (250, 1))
 
 
 def least_shortfall(truth: NaiveBayes, counts: Integers, starts: int = STARTS) -> Floats:
@@ -20,9 +22,10 @@ def least_shortfall(truth: NaiveBayes, counts: Integers, starts: int = STARTS) -
         return np.zeros(len(counts))
     likelihood = Likelihood(binary_patterns(truth.n), counts.T)
     true = np.tile(np.reshape([*truth.parameters.values()], (-1, 1, 1)), len(counts))
-    near = race(likelihood, as_classes(true), 1)[0]
-    others = race(
-        likelihood, fresh_starts(likelihood, starts, np.random.default_rng(0)), _FINALISTS
-    )[0]
-    tables = mixture_table(*split(np.hstack([true, as_parameters(near), as_parameters(others)])))
+    fresh = fresh_starts(likelihood, starts, np.random.default_rng(0))
+    points = np.concatenate([as_classes(true), fresh], axis=2)
+    for steps, kept in _ROUNDS:
+        points, values, _ = race(likelihood, points, _FINALISTS, steps)
+        points = np.take_along_axis(points, np.argsort(-values, axis=0)[None, None, :kept], axis=2)
+    tables = mixture_table(*split(np.hstack([true, as_parameters(points)])))
     return np.asarray(shortfall(counts, np.moveaxis(tables, 0, -1)).min(axis=0))

@@ -10,11 +10,9 @@ from numpy.typing import ArrayLike
 from explorer.arguments import Links, checked_links
 from explorer.arrays import Floats, binary_patterns
 from explorer.data.table import Table, checked_binary, checked_count
-from explorer.naive_bayes.likelihood.patterns import Likelihood
-from explorer.naive_bayes.likelihood.two_classes import NEAREST, successes_and_failures
+from explorer.naive_bayes.likelihood.classes import Likelihood
+from explorer.naive_bayes.likelihood.two_classes import NEAREST, as_classes
 from explorer.naive_bayes.model import NaiveBayes
-
-_IMPOSSIBLE = 1e6  # no possible pattern costs this much, and the likelihood's ln 0 is finite
 
 
 class Loss:
@@ -52,8 +50,8 @@ class Loss:
         """The loss at each point. Outside the cube it is infinite."""
         columns, shape = self._columns(points)
         is_inside = ((columns >= 0) & (columns <= 1)).all(axis=0)
-        found = -self._likelihood.log_likelihoods(columns.clip(0, 1))
-        return np.where(is_inside & (found < _IMPOSSIBLE), found, np.inf).reshape(shape[:-1])[()]
+        found = -self._likelihood.log_likelihoods(as_classes(columns.clip(0, 1)))
+        return np.where(is_inside, found, np.inf).reshape(shape[:-1])[()]
 
     def gradient(self, points: ArrayLike) -> Floats:
         """The loss's derivatives, in the shape of the points."""
@@ -61,8 +59,11 @@ class Loss:
         if ((columns < 0) | (columns > 1)).any():
             raise ValueError("The gradient needs points from 0 to 1. Reflect them at the border.")
         columns = columns.clip(NEAREST, 1 - NEAREST)
-        successes, failures = successes_and_failures(*self._likelihood.class_totals(columns))
-        slopes = failures / (1 - columns) - successes / columns
+        # The totals are the derivatives in the logarithms of each probability and its complement.
+        own = as_classes(columns)
+        by_cell = self._likelihood.evaluate(own, with_values=False)[1] / own
+        by_value, by_share = by_cell[:-1:2] - by_cell[1::2], by_cell[-1, 1] - by_cell[-1, 0]
+        slopes = np.vstack([by_value[:, 0], by_value[:, 1], by_share])
         # An unlinked feature's one probability is both its a and its b.
         return np.asarray(slopes.T @ np.eye(self.dimension)[self._places]).reshape(shape)
 
@@ -72,8 +73,7 @@ class Loss:
             raise ValueError("rng must come from numpy.random.default_rng.")
         counts = rng.multinomial(checked_count(size, "size", 1), self._likelihood.counts)
         drawn = copy(self)
-        drawn._likelihood = copy(self._likelihood)
-        drawn._likelihood.counts = counts / size
+        drawn._likelihood = self._likelihood.with_counts(counts / size)
         return drawn
 
     def _columns(self, points: ArrayLike) -> tuple[Floats, tuple[int, ...]]:

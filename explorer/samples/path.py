@@ -23,6 +23,7 @@ from explorer.arguments import (
     checked_tolerance,
 )
 from explorer.arrays import Floats, Integers
+from explorer.data.evidence.estimate import checked_beta
 from explorer.integral.curve import TOLERANCE, checked_sizes
 from explorer.integral.importance import Estimates
 from explorer.integral.proposal.blowup import BlownUpPosterior
@@ -35,7 +36,6 @@ from explorer.samples.fits import least_shortfall
 from explorer.samples.growth import growing_counts
 from explorer.samples.tables import blocks_of, margin, nearest_table, shortfall
 
-LEAST_BETA = 1e-12
 SLOPE_DECADES = 3  # affects the answer: a longer stretch wanders less, and blurs a change more
 
 
@@ -170,7 +170,7 @@ def _checked_betas(beta: float | Iterable[float], count: int) -> Floats:
     given = [beta] * count if isinstance(beta, Real) else checked_list(beta, "beta", "numbers")
     if len(given) != count:
         raise ValueError(f"beta must be one number, or one for each of the {count} sizes.")
-    return np.array([checked_number(power, "beta", LEAST_BETA, 1) for power in given])
+    return np.array([checked_beta(power) for power in given])
 
 
 def _overfit(truth: NaiveBayes, links: tuple[int, ...], counts: Integers) -> Floats:

@@ -14,6 +14,8 @@ from explorer.arguments import (
     checked_seed,
 )
 from explorer.arrays import Floats
+from explorer.data.evidence.estimate import checked_beta
+from explorer.data.evidence.posterior import MAX_DRAWS, posterior_draws
 from explorer.data.table import Table, checked_count
 from explorer.integral.curve import TOLERANCE
 from explorer.integral.importance import weighted_draws
@@ -23,9 +25,7 @@ from explorer.naive_bayes.likelihood.full_table import FullTable
 from explorer.naive_bayes.likelihood.two_classes import split, swapped
 from explorer.naive_bayes.model import NaiveBayes
 from explorer.samples.loss import checked_source
-from explorer.samples.path import LEAST_BETA
 
-MAX_DRAWS = 100_000
 # These affect the answer: the points in a batch, and how many there may be for each draw.
 _BATCH, _MOST_POINTS = 4096, 64
 
@@ -68,23 +68,29 @@ def posterior(
     """Draws from the prior times L^β. A truth needs a `size`, and a table has its own."""
     source = checked_source(source, "The posterior")
     linked, alpha = checked_links(links, source.n), checked_class_prior(class_prior)
-    beta = checked_number(beta, "beta", LEAST_BETA, 1)
-    draws, rng = (
-        checked_count(draws, "draws", 1, MAX_DRAWS),
-        np.random.default_rng(checked_seed(seed)),
-    )
+    beta, draws = checked_beta(beta), checked_count(draws, "draws", 1, MAX_DRAWS)
+    rng = np.random.default_rng(checked_seed(seed))
     if isinstance(source, Table):
-        raise ValueError("The posterior needs a NaiveBayes.")
-    size = checked_number(size, "size", 1, MAX_SIZE)
-    ones, zeros = size * source.x, size * (1 - source.x)
+        if size is not None or alpha != 1:
+            raise ValueError("A table has its own size and uniform priors: pass only its beta.")
+        size, ones, zeros = source.size, source.answers(1), source.answers(0)
+    else:
+        size = checked_number(size, "size", 1, MAX_SIZE)
+        ones, zeros = size * source.x, size * (1 - source.x)
     # Without a link a feature has a Beta posterior, and without any so has t (Eq. 50).
     a = rng.beta(beta * ones + 1, beta * zeros + 1, (draws, source.n))
     t: Floats = rng.beta(alpha, alpha, draws)
     b, converged = a.copy(), True
-    if linked:
-        points, converged = _of_truth(source.marginal(linked), beta * size, alpha, draws, rng)
-        own_a, own_b, t = split(points)
-        a[:, linked], b[:, linked] = own_a.T, own_b.T
+    b[:, linked] = rng.random((draws, len(linked)))  # the prior, if no linked feature has an answer
+    if (ones + zeros)[list(linked)].any():
+        part = source.marginal(linked)
+        if isinstance(part, Table):
+            found = posterior_draws(part, draws, seed + 1, beta=beta)
+            a[:, linked], b[:, linked], t, converged = found.a, found.b, found.t, found.converged
+        else:
+            points, converged = _of_truth(part, beta * size, alpha, draws, rng)
+            own_a, own_b, t = split(points)
+            a[:, linked], b[:, linked] = own_a.T, own_b.T
     return Posterior(a, b, t, size, beta, converged, source, linked, alpha)
 
 

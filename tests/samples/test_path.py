@@ -100,6 +100,25 @@ def test_a_model_that_lacks_a_true_link_falls_in_proportion_to_the_size():
     assert abs(path.excess[1] + path.misfit[1] - ex.evidence(REGULAR, 1e10, [0, 1]).excess[0]) < 10
 
 
+@pytest.mark.parametrize("links", [None, [0, 2], []])
+def test_counts_multiplied_by_k_at_a_beta_of_one_over_k_have_the_original_evidence(links):
+    counts = np.array([3, 1, 1, 0, 1, 0, 2, 4])
+    exact = ex.data_evidence(ex.Table.from_counts(counts), links, method="exact")
+    found = ex.data_evidence(ex.Table.from_counts(8 * counts), links, beta=1 / 8)
+    assert abs(found.log_evidence - exact.log_evidence) <= 4 * found.standard_error + 1e-10
+    error = np.hypot(found.loss_error / 8, exact.loss_error)
+    assert abs(found.mean_loss / 8 - exact.mean_loss) <= 4 * error + 1e-10
+
+
+def test_a_tempered_path_agrees_with_its_tempered_table():
+    path = ex.sampled_evidence(WIDE, [1000], [0, 1, 3], tolerance=0.01, beta=1 / 8)
+    other = ex.data_evidence(tables(path)[0], [0, 1, 3], tolerance=0.02, beta=1 / 8)
+    error = np.hypot(path.standard_error[0], other.standard_error)
+    assert path.log_evidence[0] == pytest.approx(other.log_evidence, abs=4 * error)
+    error = np.hypot(path.loss_error[0], other.loss_error)
+    assert path.mean_loss[0] == pytest.approx(other.mean_loss, abs=4 * error)
+
+
 def test_the_tempered_mean_loss_is_that_of_a_metropolis_sampler():
     path = ex.sampled_evidence(TYPE_1, [2000], seed=3, tolerance=0.005, beta=1 / 8)
     draws = metropolis(path.counts[0] / 8)[::5]

@@ -31,6 +31,28 @@ def test_a_truths_draws_are_like_a_metropolis_samplers(truth, size, beta):
     assert_like_metropolis(found, beta * size * truth.table())
 
 
+@pytest.mark.parametrize(("size", "beta"), [(12, 1), (4000, 1 / 8)])
+def test_a_tables_draws_are_like_a_metropolis_samplers(size, beta):
+    counts = ex.sampled_evidence(FIGURE_6A, size, links=[]).counts[0]
+    found = ex.posterior(ex.Table.from_counts(counts), beta=beta, draws=4000)
+    assert_like_metropolis(found, beta * counts)
+
+
+def test_a_table_of_exact_counts_has_the_truths_posterior():
+    """Two different samplers, with a link missing."""
+    table = ex.Table.from_counts((5000 * REGULAR.table()).round())
+    one, other = ex.posterior(table, links=[0, 2]), ex.posterior(REGULAR, 5000, links=[0, 2])
+    for own, theirs in zip(*(summaries(x.a, x.b, x.t)[:500].T for x in (one, other))):
+        assert stats.ks_2samp(own, theirs).pvalue > 1e-4
+
+
+def test_links_without_an_answer_keep_their_prior():
+    found = ex.posterior(ex.Table.from_rows([[1, -1], [0, -1]], [5, 1]), links=[1])
+    for values in (found.a[:, 1], found.b[:, 1], found.t):
+        assert stats.kstest(values, "uniform").pvalue > 0.001
+    assert abs(np.corrcoef(found.a[:, 1], found.b[:, 1])[0, 1]) < 0.1
+
+
 def test_far_along_a_sheet_the_mean_loss_is_the_learning_coefficient():
     found, loss = ex.posterior(FIGURE_6A, size=1e10), ex.Loss(FIGURE_6A)
     losses = 1e10 * (loss(np.c_[found.a, found.b, found.t]) - loss(loss.point(FIGURE_6A)))
@@ -65,6 +87,8 @@ def test_a_feature_without_a_link_has_a_beta_posterior():
     ("source", "arguments", "cause"),
     [
         ([0.5], {}, "needs a NaiveBayes or a Table"),
+        (ex.Table.from_counts([1, 2]), {"size": 10}, "its own size"),
+        (ex.Table.from_rows([[0], [1], [2]]), {}, "needs binary features"),
         (REGULAR, {}, "size must be a number"),
         (REGULAR, {"size": 10, "beta": 2}, "beta must be"),
         (REGULAR, {"size": 10, "draws": 0}, "draws must be"),

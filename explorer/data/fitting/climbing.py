@@ -33,7 +33,7 @@ _DAMPING_FACTORS = (0.2, 8)  # after a step that gains, and after one that loses
 
 
 def race(
-    likelihood: Likelihood, starts: Floats, finalists: int
+    likelihood: Likelihood, starts: Floats, finalists: int, newton_steps: int = _NEWTON_STEPS
 ) -> tuple[Floats, Floats, np.ndarray]:
     """Where the (cells + 1, K, starts, tables) starts end, ln L there, and which were finalists.
 
@@ -53,7 +53,7 @@ def race(
         follows = _follows(likelihood, points[..., places], values[places])
         ahead = np.lexsort([-values[places], follows], axis=0)[: max(len(places) // 2, finalists)]
         running = np.take_along_axis(places, ahead, axis=0).ravel()
-    points[..., running], values[running] = _finish(own, points.take(running, 2))
+    points[..., running], values[running] = _finish(own, points.take(running, 2), newton_steps)
     is_finalist = np.bincount(running, minlength=len(values)).reshape(number, tables) > 0
     return points.reshape(starts.shape), values.reshape(number, tables), is_finalist
 
@@ -98,7 +98,7 @@ def _em(likelihood: Likelihood, points: Floats, settled: float) -> tuple[Floats,
     return stepped, likelihood.log_likelihoods(stepped)
 
 
-def _finish(likelihood: Likelihood, points: Floats) -> tuple[Floats, Floats]:
+def _finish(likelihood: Likelihood, points: Floats, steps: int) -> tuple[Floats, Floats]:
     points = likelihood.normalised(points + _LIFT / likelihood.counts.sum(axis=0))
     values = likelihood.log_likelihoods(points)
     if likelihood.dimension > _NEWTON_UP_TO:
@@ -108,7 +108,7 @@ def _finish(likelihood: Likelihood, points: Floats) -> tuple[Floats, Floats]:
                 break
         return points, values
     damping, active = np.full(len(values), _FIRST_DAMPING), np.arange(len(values))
-    for _ in range(_NEWTON_STEPS):
+    for _ in range(steps):
         own = likelihood.of_tables(active)
         trial, promised = _newton_step(own, points.take(active, 2), damping)
         trial = _em_step(own, trial)[0]  # which returns to the ridge
