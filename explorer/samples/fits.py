@@ -22,8 +22,12 @@ def least_shortfall(truth: NaiveBayes, counts: Integers, starts: int = STARTS) -
         return np.zeros(len(counts))
     likelihood = Likelihood(binary_patterns(truth.n), counts.T)
     true = np.tile(np.reshape([*truth.parameters.values()], (-1, 1, 1)), len(counts))
-    fresh = fresh_starts(likelihood, starts, np.random.default_rng(0))
-    points = np.concatenate([as_classes(true), fresh], axis=2)
+    rng, sizes = np.random.default_rng(0), counts.sum(axis=1)
+    # A sample's noise is best fitted by a class of about √N cases, with probabilities near 0 or 1.
+    a = rng.beta(0.3, 0.3, (truth.n, starts // 2, len(counts))).clip(0.02, 0.98)
+    b, t = np.broadcast_to(truth.x[:, None, None], a.shape), 0 * a[:1] + 0.5 / np.sqrt(sizes + 4)
+    known = as_classes(np.hstack([true, np.vstack([a, b, t])]))
+    points = np.concatenate([known, fresh_starts(likelihood, starts, rng)], axis=2)
     for steps, kept in _ROUNDS:
         points, values, _ = race(likelihood, points, _FINALISTS, steps)
         points = np.take_along_axis(points, np.argsort(-values, axis=0)[None, None, :kept], axis=2)

@@ -147,7 +147,7 @@ def test_the_best_fits_are_those_of_the_tables(links):
 def test_more_starts_find_no_better_fit_of_a_huge_sample(truth):
     counts = ex.sampled_evidence(truth, [1e9, 1e12], []).counts
     found = least_shortfall(truth, counts)
-    assert found == pytest.approx(least_shortfall(truth, counts, starts=100), abs=0.01)
+    assert (found < least_shortfall(truth, counts, starts=100) + 0.01).all()
     assert (found > -1e-6).all() and (found < 5).all()
 
 

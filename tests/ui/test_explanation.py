@@ -6,7 +6,8 @@ import pytest
 
 import explorer as ex
 from explorer.integral.record import SIZES
-from explorer.ui.pages.explore.explanation import introduction, penalty_html, sentence
+from explorer.ui.pages.explore.explanation import introduction, penalty_html
+from explorer.ui.pages.explore.sentences import sentence
 from explorer.ui.pages.explore.state import State
 
 B = (0.2, 0.3, 0.4, 0.5, 0.6)

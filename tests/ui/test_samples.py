@@ -15,7 +15,7 @@ from explorer.figures.selection import bayes_factor_chart
 from explorer.samples.contest import SampledFactors
 from explorer.samples.series import paths_so_far
 from explorer.ui.pages import explore, selection
-from explorer.ui.pages.explore.explanation import estimate_sentence, sentence
+from explorer.ui.pages.explore.sentences import estimate_sentence, sentence
 from explorer.ui.pages.selection.explanation import chance, sampled_verdict
 from tests.truths import truths
 

@@ -9,7 +9,7 @@ from explorer.figures.palette import PINS
 from explorer.figures.tables import line_key, note
 from explorer.naive_bayes.theorems import dimension
 from explorer.samples.path import SLOPE_DECADES
-from explorer.ui.pages.explore.explanation import sentence
+from explorer.ui.pages.explore.sentences import sentence
 from explorer.ui.pages.explore.state import State
 from explorer.ui.runtime.session import Store
 from explorer.ui.widgets.bridge import chart, optional

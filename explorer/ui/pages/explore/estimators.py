@@ -7,7 +7,7 @@ from explorer.figures.glossary import explained
 from explorer.figures.tables import note
 from explorer.samples.estimators import Estimators, estimators
 from explorer.samples.series import estimators_so_far
-from explorer.ui.pages.explore.explanation import estimate_sentence, wbic_sentence
+from explorer.ui.pages.explore.sentences import estimate_sentence, wbic_sentence
 from explorer.ui.pages.explore.state import State
 from explorer.ui.runtime.jobs import is_known
 from explorer.ui.runtime.session import Store, compute, session

@@ -83,7 +83,7 @@ class State(SampledState):
         formulas = ["for links in models:", "    p = ex.penalty(truth, links)"]
         formulas.append("    print(p.case, p.dimension, p.coefficient, p.multiplicity, p.constant)")
         shown = f"factor, size={self.size}"
-        if self.samples:
+        if self.samples and self.tab == "factor":
             lines += [
                 "samples = [",
                 "    [ex.sampled_evidence(truth, sizes, links, seed) for links in models]",
