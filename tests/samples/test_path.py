@@ -1,12 +1,13 @@
 """The marginal likelihood along a sample, by routes that do not share its arithmetic."""
 
+from itertools import product
+
 import mpmath
 import numpy as np
 import pytest
 
 import explorer as ex
-from explorer.samples.fits import least_shortfall
-from explorer.samples.tables import margin
+from explorer.samples.tables import margin, shortfall
 from tests.samples.metropolis import log_likelihoods, mean_and_error, metropolis
 
 REGULAR = ex.NaiveBayes([0.2, 0.3, 0.25], [0.8, 0.7, 0.9], 0.6)
@@ -144,11 +145,28 @@ def test_the_best_fits_are_those_of_the_tables(links):
 
 
 @pytest.mark.parametrize("truth", [TYPE_1, TYPE_2, BORDER])
-def test_more_starts_find_no_better_fit_of_a_huge_sample(truth):
-    counts = ex.sampled_evidence(truth, [1e9, 1e12], []).counts
-    found = least_shortfall(truth, counts)
-    assert (found < least_shortfall(truth, counts, starts=100) + 0.01).all()
-    assert (found > -1e-6).all() and (found < 5).all()
+def test_the_best_fit_of_a_huge_sample_is_as_high_as_that_of_its_table(truth):
+    path = ex.sampled_evidence(truth, [1e7, 1e9], tolerance=1)
+    fits = np.array([ex.fit(table).log_likelihood for table in tables(path)])
+    assert (path.best_fit + path.true_log_likelihood > fits - 0.02).all()
+    assert (path.best_fit < shortfall(path.counts, truth.table()) + 1e-6).all()
+
+
+def test_at_type_1_the_best_fit_is_the_highest_point_of_the_sheet():
+    """Four directions of the noise are always fitted. The fifth, a₃ − b₃, turns along the sheet."""
+    path, table = ex.sampled_evidence(TYPE_1, [1e12], seed=2, tolerance=1), TYPE_1.table()
+    noise = (path.counts[0] - 1e12 * table) / np.sqrt(1e12 * table)
+    pair, (x1, x2, _) = table.reshape(4, 2).sum(axis=1), TYPE_1.x
+    contrast = noise.reshape(4, 2) @ [-1, 1] / np.sqrt(2)  # X₃ is a fair coin
+    covariance, gains = pair[3] - x1 * x2, []
+    for a1, b1 in product(np.linspace(x1, 1, 150)[1:], np.linspace(0, x1, 150)[:-1]):
+        t = (x1 - b1) / (a1 - b1)
+        a2, b2 = x2 + np.array([1 - t, -t]) * covariance / (t * (1 - t) * (a1 - b1))
+        if a2 <= 1 and b2 >= 0:
+            direction = (np.outer([1 - a1, a1], [1 - a2, a2]).ravel() - pair) / np.sqrt(pair)
+            gains.append((direction @ contrast) ** 2 / (direction @ direction))
+    free = noise @ noise - contrast @ contrast + (np.sqrt(pair) @ contrast) ** 2
+    assert path.best_fit[0] == pytest.approx((free + max(gains)) / 2, abs=0.05)
 
 
 def test_sizes_are_rounded_and_the_seed_fixes_the_result():
