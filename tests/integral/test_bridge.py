@@ -3,7 +3,7 @@ import pytest
 from scipy.special import digamma
 from scipy.stats import norm
 
-from explorer.integral.bridge.estimator import bridge, persistence
+from explorer.integral.bridge.estimator import Bridge, persistence
 from explorer.integral.bridge.gaussians import Gaussians
 from explorer.integral.bridge.hamiltonian import trajectory
 
@@ -34,18 +34,21 @@ def test_the_bridges_error_is_its_spread_when_chains_are_sticky_and_the_proposal
     for _ in range(200):
         chains = 0.8 * rng.standard_normal(64) + 0.6 * rng.standard_normal((10, 64))
         draws = chains, rng.normal(0.5, 0.4, 500)
-        runs.append(bridge(*(3 + norm.logpdf(x) - norm.logpdf(x, 0.5, 0.4) for x in draws)))
-    values, errors = np.transpose(runs)
-    assert values.mean() == pytest.approx(3, abs=4 * values.std() / np.sqrt(200))
-    assert values.std() == pytest.approx(errors.mean(), rel=0.15)
+        found = Bridge(*(3 + norm.logpdf(x) - norm.logpdf(x, 0.5, 0.4) for x in draws))
+        runs.append(
+            [[found.log_integral, found.standard_error], found.mean(*(x**2 for x in draws))]
+        )
+    for (values, errors), truth in zip(np.transpose(runs, (1, 2, 0)), (3, 1)):
+        assert values.mean() == pytest.approx(truth, abs=4 * values.std() / np.sqrt(200))
+        assert values.std() == pytest.approx(errors.mean(), rel=0.15)
     assert persistence(chains) == pytest.approx(0.64 + 0.036, abs=0.15)
 
 
 @pytest.mark.parametrize("of_proposal", [-np.inf, -1e6])
 def test_draws_that_do_not_overlap_get_a_large_error_and_no_exception(of_proposal):
     rng = np.random.default_rng(0)
-    value, error = bridge(rng.normal(0, 1e3, (5, 8)), of_proposal + rng.normal(0, 1e3, 40))
-    assert np.isfinite(value) and error > 0.5
+    found = Bridge(rng.normal(0, 1e3, (5, 8)), of_proposal + rng.normal(0, 1e3, 40))
+    assert np.isfinite(found.log_integral) and found.standard_error > 0.5
 
 
 def test_a_mixtures_density_is_that_of_its_draws():

@@ -18,7 +18,7 @@ from explorer.arrays import Floats
 from explorer.data.evidence.chains import Chains
 from explorer.data.evidence.proposal import Offers, Proposal, Region, best_proposal, recentred
 from explorer.data.fitting.peaks import Peaks
-from explorer.integral.bridge.estimator import bridge, persistence
+from explorer.integral.bridge.estimator import Bridge, persistence
 from explorer.naive_bayes.likelihood.classes import Likelihood
 
 MAX_PARAMETERS = 1200
@@ -28,6 +28,9 @@ _CHAINS = 128
 _BURN_IN, _PILOT, _FIRST_ROUND = 4, 8, 20  # sweeps
 _MOST_PERSISTENCE = 0.4  # of the log-likelihood and of each share, by rank
 _FORGOTTEN = 1 / 4  # of the draws, the oldest, after each round
+# This affects the error. The noise in one half's draws is also the other's noise in its proposal,
+# which can up to double the variance that the chains' spread shows.
+_DEPENDENCE = 1.5
 # These affect only the speed.
 _PILOT_OFFERS = 8  # for each chain
 _JUMP_EVERY = 5  # sweeps
@@ -40,21 +43,23 @@ Jumps = list[tuple[Proposal, Offers]]  # for each half
 
 @dataclass(frozen=True, eq=False)
 class Bridged:
-    """ln I, and the draws: (cells + 1, K, sweeps, chains) `points`, and their log-likelihoods."""
+    """ln I, the posterior mean of −ln L, and the latest draws as (cells + 1, K, sweeps, chains)."""
 
     log_evidence: float
     standard_error: float
     converged: bool
+    mean_loss: float
+    loss_error: float
     points: Floats
-    values: Floats
 
 
 class _Round(NamedTuple):
-    """Log weights, and the (sweeps, K + 1, chains) numbers on which the chains must agree."""
+    """Log weights; the chains' ln L and log shares as (sweeps, K + 1, chains); the offers' ln L."""
 
     of_chains: Floats
     of_offers: Floats
     summaries: Floats
+    at_offers: Floats
 
 
 # The matrices are small, so more BLAS threads would double the CPU time and gain nothing.
@@ -82,16 +87,19 @@ def bridged(
     banked: list[_Round] = []  # rounds whose draws had to make room
     while True:
         latest, jumps = _weigh(pilot.region, points, values, rng)
-        of_chains, of_offers, summaries = map(np.concatenate, zip(*banked, latest))
-        top = values.max()
-        value, error = bridge(of_chains - top, of_offers - top)
+        of_chains, of_offers, summaries, at_offers = map(np.concatenate, zip(*banked, latest))
+        top = float(values.max())
+        found = Bridge(of_chains - top, of_offers - top, _DEPENDENCE)
         unsettled = float(persistence(summaries.swapaxes(0, 1)).max()) / _MOST_PERSISTENCE
         sweeps, pace = len(of_chains), chains.sweeps / chains.work
         quick, affordable = (limit * pace - chains.sweeps for limit in (_QUICK_WORK, _WORK))
         is_quick = quick > _FORGOTTEN * sweeps
+        error = found.standard_error
         converged = error <= tolerances[0 if is_quick else 1] and unsettled <= 1
         if (converged or affordable < _FORGOTTEN * sweeps) and values.size >= least_draws:
-            return Bridged(float(top + value), error, converged, points, values)
+            loss, loss_error = found.mean(top - summaries[:, 0], top - at_offers)
+            value = top + found.log_integral
+            return Bridged(value, error, converged, loss - top, loss_error, points)
 
         # The error falls faster than by the root, since the proposals improve too.
         needs = [(error / tolerance) ** 1.5 for tolerance in tolerances]
@@ -145,5 +153,6 @@ def _weigh(region: Region, points: Floats, values: Floats, rng: Generator) -> tu
         log_posterior = (log_prior + values)[:, half]
         of_chains.append(proposal.log_weights(coordinates[..., half], log_posterior))
     of_offers = np.concatenate([offers.log_weights for _, offers in jumps])
+    at_offers = np.concatenate([offers.values for _, offers in jumps])
     summaries = np.stack([values, *np.log(np.sort(points[-1], axis=0))], axis=1)
-    return _Round(np.hstack(of_chains), of_offers, summaries), jumps
+    return _Round(np.hstack(of_chains), of_offers, summaries, at_offers), jumps

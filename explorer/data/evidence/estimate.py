@@ -26,10 +26,10 @@ Method = Literal["exact", "blow-up", "bridge"]
 
 # These affect the answer.
 # The errors to aim at, and those that will do after a few seconds: for two classes, and for more.
-_OF_TWO, _OF_MORE = (0.0075, 0.03), (0.035, 0.045)
+_OF_TWO, _OF_MORE = (0.0075, 0.03), (0.04, 0.05)
 _BLOW_UP_TO = 4  # features. On sparser tables of real counts, its estimates run low.
 _STARTS = 64  # of the search for the peaks that sampling begins from
-_LOSS_CHAINS, _LOSS_SWEEPS = 128, 16  # for the mean loss beside an exact sum
+_LOSS_CHAINS, _LOSS_BURN_IN, _LOSS_SWEEPS = 128, 4, 20  # for the mean loss beside an exact sum
 _LEAST_BETA = 1e-12
 _NEEDS = {
     "exact": "two classes, beta=1, and few enough cases to sum over their classes",
@@ -79,7 +79,7 @@ def data_evidence(
     By default a small table gets the "exact" sum, and any other the "bridge". A `method` that does
     not suit the table is refused. Sampling starts from the prior and from the peaks that `starts`
     find, and goes on until the error is below `tolerance`, or for about half a minute. By default
-    that is 0.0075 for two classes and 0.035 for more, or after a few seconds 0.03 and 0.045.
+    that is 0.0075 for two classes and 0.04 for more, or after a few seconds 0.03 and 0.05.
     """
     linked = checked_links(links, checked_table(table).n)
     classes, beta, starts = checked_classes(classes), checked_beta(beta), checked_starts(starts)
@@ -166,18 +166,14 @@ def _linked_evidence(
     rng: Generator,
 ) -> DataEvidence:
     if method == "exact":
-        chains, values = Chains(likelihood, _LOSS_CHAINS, rng), []
-        for _ in range(_LOSS_SWEEPS):
-            chains.sweep()
-            values.append(chains.values)
-        loss = _mean_loss(np.array(values[_LOSS_SWEEPS // 4 :]))
+        loss = _sampled_loss(likelihood, rng)
         return DataEvidence(exact_log_evidence(likelihood), 0.0, method, True, *loss)
     check_width(likelihood.dimension)
     peaks = peaks_to_sample(likelihood, starts)
     if method == "bridge":
         found = bridged(likelihood, peaks, tolerances, rng)
         value, error, converged = found.log_evidence, found.standard_error, found.converged
-        return DataEvidence(value, error, method, converged, *_mean_loss(found.values))
+        return DataEvidence(value, error, method, converged, found.mean_loss, found.loss_error)
     size, best, top = likelihood.counts.sum(), peaks.points[..., 0], float(peaks.values[0])
     peak = as_parameters(best).clip(1e-12, 1 - 1e-12)
     posterior = BlownUpPosterior(FullTable(likelihood.counts / size), np.array([size]), peak)
@@ -187,8 +183,10 @@ def _linked_evidence(
     return DataEvidence(value, error, method, own.converged.item(), *loss)
 
 
-def _mean_loss(values: Floats) -> tuple[float, float]:
-    """From (sweeps, chains) log-likelihoods, with the error that the chains' spread gives."""
-    top = values.max()
-    by_chain = (values - top).mean(axis=0)
-    return float(-top - by_chain.mean()), float(by_chain.std(ddof=1)) / math.sqrt(len(by_chain))
+def _sampled_loss(likelihood: Likelihood, rng: Generator) -> tuple[float, float]:
+    """The mean of −ln L for a small table, with the error that the chains' spread gives."""
+    chains, by_chain = Chains(likelihood, _LOSS_CHAINS, rng), np.zeros(_LOSS_CHAINS)
+    for done in range(-_LOSS_BURN_IN, _LOSS_SWEEPS):
+        chains.sweep(tune=done < 0)
+        by_chain -= (done >= 0) * chains.values / _LOSS_SWEEPS
+    return float(by_chain.mean()), float(by_chain.std(ddof=1)) / math.sqrt(_LOSS_CHAINS)
