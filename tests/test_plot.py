@@ -105,6 +105,11 @@ def test_a_curve_is_drawn_in_order_beside_its_scores_with_its_parameters():
         assert words in caption(figure)
 
 
+def test_a_penalty_is_drawn_beside_its_own_models_curve():
+    model = {"links": [0, 2], "class_prior": 2}
+    assert ex.plot(ex.penalty(TRUTH, **model)) == ex.plot(ex.evidence(TRUTH, **model))
+
+
 def test_a_line_at_the_chosen_size_is_there_only_with_its_label():
     curve = ex.evidence(TRUTH, [10, 1e6])
     assert not ex.plot(curve).layout.shapes

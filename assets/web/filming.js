@@ -13,10 +13,10 @@ addEventListener("click", async ({ target, detail }) => {
   await upToDate();
   const { ticket, stem } = button.closest("[data-ticket]").dataset;
   const kind = button.dataset.film;
-  const address = new URL(`../explorer-film/${ticket}/${kind}`, import.meta.url).href;
-  if (running?.address === address) return; // a second click
+  const address = new URL(`../explorer-film/${ticket}/`, import.meta.url).href;
+  if (running?.wish === address + kind) return; // a second click
   running?.abort();
-  const own = (running = Object.assign(new AbortController(), { address }));
+  const own = (running = Object.assign(new AbortController(), { wish: address + kind }));
   const box = progressBox(own, detail === 0);
   try {
     const file = await (kind === "gif" ? gif : page)(address, own.signal, box.show);
@@ -25,8 +25,8 @@ addEventListener("click", async ({ target, detail }) => {
     setTimeout(() => URL.revokeObjectURL(href), 60000);
     own.abort();
   } catch (error) {
-    box.fail(error instanceof TypeError ? "The server cannot be reached." : error.message);
-    if (running === own) own.address = null;
+    box.fail(error.message);
+    own.wish = null;
   }
 });
 
@@ -58,17 +58,16 @@ function progressBox(controller, takesFocus) {
 }
 
 async function page(address, signal, show) {
-  const html = await delivered(address, { signal }, (share) => show("Computing the frames", share));
+  const html = await delivered(`${address}html`, null, signal, (share) => show("Computing the frames", share));
   return new Blob([html], { type: "text/html" });
 }
 
 async function gif(address, signal, show) {
-  const board = JSON.parse(await delivered(address, { signal }, (share) => show("1 of 3: computing", share)));
+  const board = JSON.parse(await delivered(`${address}storyboard`, null, signal, (share) => show("1 of 3: computing", share)));
   const pngs = [];
   for await (const png of drawnFrames(board, signal)) show("2 of 3: drawing", pngs.push(png) / board.frames.length);
   const encoding = () => show("3 of 3: encoding");
-  encoding();
-  const base64 = await delivered(address, { signal, method: "POST", body: new Blob(pngs) }, encoding);
+  const base64 = await delivered(`${address}gif`, new Blob(pngs), signal, encoding);
   return new Blob([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))], { type: "image/gif" });
 }
 
@@ -113,22 +112,26 @@ function snapshot(plot) {
   })));
 }
 
-// The content that ends a reply of explorer/ui/runtime/streaming.py.
-async function delivered(address, options, onProgress) {
+// Starts a job, and follows it to its content. See explorer/ui/runtime/delivery.py.
+async function delivered(address, body, signal, onProgress) {
   onProgress(0);
-  const reply = await fetch(address, options);
-  if (!reply.ok) throw new Error(reply.status === 404 ? "The menu was out of date: open it again." : `The server refused the request (${reply.status}).`);
-  const reader = reply.body.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (let read; !(read = await reader.read()).done; ) {
-    const events = (rest + read.value).split("\n\n");
-    rest = events.pop();
-    for (const event of events) {
-      const { share, content, error } = JSON.parse(event.slice("data: ".length));
-      if (error) throw new Error(error);
-      if (content) return content;
-      onProgress(share);
+  const { name } = await asked(address, { body, signal });
+  const job = new URL(`../explorer-delivery/${name}`, import.meta.url);
+  signal.onabort = () => fetch(job, { method: "DELETE" }).catch(() => {});
+  for (;;) {
+    const { share, content } = await asked(job, { signal });
+    if (content) {
+      signal.onabort = null;
+      return content;
     }
+    onProgress(share);
   }
-  throw new Error("The connection broke off.");
+}
+
+async function asked(address, options) {
+  const reply = await fetch(address, { method: "POST", ...options }).catch(() => null);
+  const refusal = reply ? `The server refused the request (${reply.status}).` : "The server cannot be reached.";
+  const fields = (await reply?.json().catch(() => null)) ?? { error: refusal };
+  if (fields.error) throw new Error(fields.error);
+  return fields;
 }

@@ -16,11 +16,12 @@ from explorer.figures.explore.pins import MAX_PINS, Pin, labels
 from explorer.figures.selection import bayes_factor_chart, score_map_chart
 from explorer.figures.zero_set import Projection, zero_set_chart
 from explorer.integral.bayes_factor import BayesFactor
+from explorer.integral.curve import evidence
 from explorer.integral.record import Evidence
 from explorer.integral.sweep import PenaltyMap
 from explorer.naive_bayes.approach import levels
 from explorer.naive_bayes.model import NaiveBayes, checked_truth
-from explorer.naive_bayes.penalty import penalty
+from explorer.naive_bayes.penalty import Penalty, penalty
 from explorer.naive_bayes.score_map import ScoreMap
 from explorer.naive_bayes.theorems import dimension
 from explorer.naive_bayes.zero_set import strongest
@@ -79,6 +80,12 @@ def _(
     return evidence_chart(
         curve.in_order(), *model, *settings, pinned=kept, label=label, samples=samples
     )
+
+
+@chart_of.register
+def _(found: Penalty, view: str = "excess", size: float | None = None) -> Chart:
+    curve = evidence(found.truth, links=found.links, class_prior=found.class_prior)
+    return chart_of(curve, view, size)
 
 
 def _path(path: SampledEvidence, model: Pin) -> SampledEvidence:

@@ -43,10 +43,10 @@ def gold_columns(gif, number, rows):
 def test_a_gif_can_be_stopped_and_shows_both_charts_as_n_grows(visit, tmp_path):
     app = visit(new=True).click("Export")
     box, held = app.page.locator(".nb-filming"), []
-    app.page.route("**/explorer-film/**", lambda route: held.append(route), times=1)
-    with app.page.expect_request("**/explorer-film/**"):
+    app.page.route("**/explorer-delivery/*", lambda route: held.append(route), times=1)
+    with app.page.expect_request("**/explorer-delivery/*"):  # it gets no answer
         app.page.get_by_role("button", name="GIF of Play").click()
-    with app.page.expect_event("requestfailed"):
+    with app.page.expect_response(lambda reply: reply.request.method == "DELETE"):
         box.get_by_role("button", name="Stop").click()
     expect(box).to_have_count(0)
 

@@ -12,15 +12,15 @@ from explorer.ui.exporting import routes
 from explorer.ui.exporting.filming import Order, filmed, plays_among, readouts_among
 from explorer.ui.offline.headless import HeadlessPage
 from explorer.ui.runtime import jobs
+from explorer.ui.runtime.delivery import Delivery, follow_delivery, start_delivery
 from explorer.ui.runtime.session import Frame
-from explorer.ui.runtime.streaming import Delivery, streamed
 
 REGULAR = {"a": "0.8,0.7,0.9", "b": "0.2,0.3,0.25", "t": "0.4"}
 APPROACH = REGULAR | {"tab": "approach", "view": "slope"}
 
 
 def frames_of(order):
-    *steps, last = filmed(order, "gif")
+    *steps, last = filmed(order, "storyboard")
     shares = [step.share for step in steps]
     assert shares == sorted(shares) and len({*shares}) > 20 and not any(s.content for s in steps)
     return [[layer["figure"] for layer in frame] for frame in json.loads(last.content)["frames"]]
@@ -68,8 +68,8 @@ def test_the_approach_runs_from_the_truth_to_the_target_wherever_the_slider_stan
 
 def test_two_films_can_take_turns_in_one_worker():
     orders = [Order("coin", (("tab", tab),), None, "size", (tab,), ()) for tab in ("peak", "ridge")]
-    *_, together = zip(*(filmed(order, "gif") for order in orders))
-    assert list(together) == [list(filmed(order, "gif"))[-1] for order in orders]
+    *_, together = zip(*(filmed(order, "storyboard") for order in orders))
+    assert list(together) == [list(filmed(order, "storyboard"))[-1] for order in orders]
 
 
 def test_a_request_needs_a_ticket_and_a_modest_size():
@@ -85,24 +85,22 @@ def test_a_request_needs_a_ticket_and_a_modest_size():
     assert awaited(status(ticket, bytes(10**7))).status_code == 413
 
 
-def test_a_reply_reports_progress_and_its_job_ends_with_it(monkeypatch):
+def test_a_job_is_followed_to_its_content_or_its_error_or_is_stopped(monkeypatch):
     submitted = []
     monkeypatch.setattr(jobs.LONG, "submit", submitted.append)
+    names = [json.loads(start_delivery(iter, ()).body)["name"] for _ in range(3)]
+    good, bad, stopped = submitted
 
-    async def follow(error):
-        events = streamed(iter, ()).body_iterator
-        seen = [await anext(events)]
-        job = submitted[-1]
-        job.value = Delivery(0.5)
-        seen.append(await anext(events))
-        assert job.wanted
-        if error:
-            job.error = error
-            job.finished.set()
-            seen.append(await anext(events))
-        await events.aclose()  # as when the browser drops the request
-        assert not job.wanted
-        return [json.loads(event.removeprefix("data: ")) for event in seen]
+    def ask(place, method="POST"):
+        scope = {"type": "http", "method": method, "path_params": {"name": names[place]}}
+        return json.loads(awaited(follow_delivery(Request(scope))).body or "null")
 
-    assert awaited(follow(None)) == [{"share": 0}, {"share": 0.5}]
-    assert awaited(follow("No."))[-1] == {"error": "No."}
+    good.value = Delivery(0.5)
+    assert ask(0) == {"share": 0.5}
+    good.value, bad.error = Delivery(1, "file"), "No."
+    good.finished.set()
+    bad.finished.set()
+    assert ask(0)["content"] == "file" and "given up" in ask(0)["error"]
+    assert ask(1) == {"error": "No."} and stopped.wanted
+    ask(2, "DELETE")
+    assert not stopped.wanted

@@ -13,8 +13,8 @@ from explorer.figures.notation import magnitude
 from explorer.ui.camera import Camera
 from explorer.ui.lesson.scenes import sliders_of
 from explorer.ui.offline.headless import HeadlessPage
+from explorer.ui.runtime.delivery import Delivery
 from explorer.ui.runtime.session import Frame, session
-from explorer.ui.runtime.streaming import Delivery
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ import threading
 
 from cachetools import TTLCache
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from explorer.ui.exporting.filming import Order, encoded, filmed
-from explorer.ui.runtime.streaming import streamed
+from explorer.ui.runtime.delivery import follow_delivery, start_delivery
 
 _MAX_BYTES = 32_000_000  # of a film's frames, which are about a tenth of this
 _SECRET = secrets.token_bytes()
@@ -26,20 +26,23 @@ def ticket_for(order: Order) -> str:
     return ticket
 
 
-async def _film(request: Request) -> Response:
-    """GET gives the page or the storyboard. POST takes the frames as PNGs, and gives the GIF."""
+async def _start(request: Request) -> Response:
+    """Starts on the "html" page, the "storyboard", or the "gif" of the PNGs in the request."""
     with _lock:
         order = _orders.get(request.path_params["ticket"])
     if order is None:
-        return Response("This menu is out of date. Close it, and open it again.", 404)
-    if request.method != "POST":
-        return streamed(filmed, order, request.path_params["kind"])
+        return JSONResponse({"error": "The menu was out of date. Open it again."}, 404)
+    if (kind := request.path_params["kind"]) != "gif":
+        return start_delivery(filmed, order, kind)
     frames = bytearray()
     async for chunk in request.stream():
         frames += chunk
         if len(frames) > _MAX_BYTES:
-            return Response(f"The frames may have at most {_MAX_BYTES // 10**6} MB.", 413)
-    return streamed(encoded, bytes(frames))
+            return JSONResponse({"error": f"The frames have over {_MAX_BYTES // 10**6} MB."}, 413)
+    return start_delivery(encoded, bytes(frames))
 
 
-FILM_ROUTES = [Route("/{prefix:path}explorer-film/{ticket}/{kind}", _film, methods=["GET", "POST"])]
+FILM_ROUTES = [
+    Route("/{prefix:path}explorer-film/{ticket}/{kind}", _start, methods=["POST"]),
+    Route("/{prefix:path}explorer-delivery/{name}", follow_delivery, methods=["POST", "DELETE"]),
+]
