@@ -97,7 +97,7 @@ def wander(samples=300):
     table(header, (row(name, PRESETS[name]) for name in names))
 
 
-def tie(samples=400):
+def tie(samples=200):
     """Figure 4 at its exact tie."""
     contest, sizes = selection.State().contest, np.array([1e2, 1e3, 1e4, 1e5, 1e6, 1e8])
     models = contest.first, contest.second

@@ -162,7 +162,8 @@ def _look(curve: Curve, sizes: Floats, curves: Sequence[Curve]) -> Trace:
         for other in curves
         if other.style in ("bic", "adjusted")
         and other.seed is None
-        and np.array_equal(other.values[1:], curve.values[1:], equal_nan=True)
+        and len(other.values) == len(curve.values)
+        and np.allclose(other.values[1:], curve.values[1:], rtol=1e-12, equal_nan=True)
     ]
     if len(twins) == 2 and curve.style in twins:
         line = line | {"dash": _TURNS[twins.index(curve.style)], "width": LINES["bic"]["width"]}

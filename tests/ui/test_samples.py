@@ -125,7 +125,7 @@ def test_the_words_say_what_is_left_of_figure_4():
     ("state", "words"),
     [
         (selection.State(tie="none"), "outgrows twice that from N ≈ 100,000"),
-        (selection.State(m1=(0, 1), m2=(0, 1, 4), tie="none"), "the penalties still decide"),
+        (selection.State(m1=(0, 1), m2=(0, 1, 4), tie="none"), "cannot swamp the penalties"),
     ],
 )
 def test_the_words_cover_the_other_contests(state, words):

@@ -167,7 +167,7 @@ def chance(factor: BayesFactor, samples: SampledFactors, size: float) -> str:
     if not spread:
         return explained(
             "Both models catch the same dependence, so [[chance]] moves their fits together, and "
-            f"<b>the penalties still decide</b>. {bic}."
+            f"<b>cannot swamp the penalties</b>. {bic}."
         )
     noise = spread * math.sqrt(size)
     text = (
