@@ -183,7 +183,8 @@ def chance(factor: BayesFactor, samples: SampledFactors, size: float) -> str:
         return explained(f"{text}.")
     at = np.array([size])
     share = chance_of_disagreeing(factor.at(at)[0], factor.scores(at)["bic"][0], noise)
-    return explained(f"{text}, which changes the choice on {_about(share)} of all samples.")
+    changes = f"changes the choice on {_about(share)} of all samples {tag('asymptotic')}"
+    return explained(f"{text}, which {changes}")
 
 
 def _about(share: float) -> str:
