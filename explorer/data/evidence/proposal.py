@@ -16,7 +16,7 @@ from explorer.naive_bayes.likelihood.classes import Likelihood
 # These affect only the speed.
 _COMPONENTS, _WORTH_EACH = (2, 8), 5  # and the independent draws for each, per dimension
 _REFERENCE_SWEEPS = 4
-_CHARTS_FROM = 1000  # cases. With fewer, plain probits always serve.
+_CHARTS_FROM = (1000, 10_000)  # cases, for two classes and for more. With fewer, probits serve.
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +80,7 @@ def best_proposal(
     """In the chart that suits these (cells + 1, K, sweeps, chains) draws best."""
     reference = _reference(points, values)
     charts = [Probits(likelihood)]
-    if likelihood.counts.sum() >= _CHARTS_FROM:
+    if likelihood.counts.sum() >= _CHARTS_FROM[likelihood.classes > 2]:
         charts.append(Means(likelihood))
         if likelihood.classes == 2:
             x = np.einsum("cktm,ktm->c", points[:-1], points[-1]) / values.size

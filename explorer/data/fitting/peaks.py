@@ -76,9 +76,8 @@ def _is_confirmed(
     counts, first = likelihood.counts, int(at_best.argmax())
     if at_best.sum() < SEVERAL:
         return False
-    if (likelihood.patterns >= 0).all() and best > counts @ np.log(
-        counts / counts.sum()
-    ) - _SAME_VALUE:
+    saturated = counts @ np.log(counts / counts.sum())
+    if best > saturated - _SAME_VALUE and (likelihood.patterns >= 0).all():
         return True
     patience = np.clip(_PATIENCE_PER_PAIR * likelihood.dimension**2, *_PATIENCE)
     if (at_best & is_fresh).sum() >= _FRESH_ARRIVALS:

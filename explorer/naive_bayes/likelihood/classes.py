@@ -20,7 +20,10 @@ from numpy.random import Generator
 from explorer.arrays import Floats, Integers
 
 _LOG_ZERO = -1e200  # stands for ln 0, which would give NaN when an indicator of 0 multiplies it
-_CELL_COST = 40  # what a sampler or a search spends on an entry of a point, in products
+# These affect how much of a sampler's or a search's budget a point takes, beside its products.
+_PATTERN_COST, _CELL_COST = 2, 40
+_GROUPED_FROM = 8  # speed only: features
+_SHARED_BY, _MOST_SHARED = 6, 32  # speed only: patterns for each product of a group, and products
 
 
 class Likelihood:
@@ -44,16 +47,19 @@ class Likelihood:
         self.feature_of = np.repeat(np.arange(self.n), self.values)
         self.cells = len(self.feature_of)
         self.dimension = classes * (self.cells - self.n + 1) - 1
-        # About the time that one point takes, in units of a quarter of a nanosecond.
-        self.cost = classes * (len(patterns) * (self.n + 4) + _CELL_COST * self.cells)
         # The rows of a point that each pattern multiplies. The row after the last stands for 1.
-        self._factors = np.full((len(patterns), self.n // 4 * 4 + 4), self.cells + 1, np.uint16)
-        self._factors[:, 0] = self.cells
-        first = self.edges[:-1].astype(np.int16)
-        self._factors[:, 1 : self.n + 1] = np.where(patterns < 0, self.cells + 1, first + patterns)
+        rows = np.where(patterns < 0, self.cells + 1, self.edges[:-1].astype(np.int16) + patterns)
+        self._rows = np.pad(rows.astype(np.uint16), [(0, 0), (1, 0)], constant_values=self.cells)
+
+    @property
+    def cost(self) -> int:
+        """About the time that a sampler spends on one point, in fifths of a nanosecond."""
+        products = sum(part.size for part in self._products) + _PATTERN_COST * len(self.patterns)
+        return self.classes * (products + _CELL_COST * self.cells)
 
     def with_counts(self, counts: Floats) -> "Likelihood":
         other = copy(self)
+        other._products = self._products
         other.counts = np.ascontiguousarray(counts, dtype=float)
         return other
 
@@ -66,7 +72,7 @@ class Likelihood:
 
     def indicators(self, rows: slice | Integers = slice(None)) -> Floats:
         """(patterns, cells + 1): 1 for each cell that a pattern has, and last a constant 1."""
-        factors = self._factors[rows]
+        factors = self._rows[rows]
         found = np.zeros((len(factors), self.cells + 2))
         found[np.arange(len(factors))[:, None], factors] = 1
         return found[:, :-1]
@@ -75,7 +81,7 @@ class Likelihood:
         """ln P(pattern, class) at one point, as (patterns, K)."""
         with np.errstate(divide="ignore"):
             logs = np.vstack([np.maximum(np.log(point), _LOG_ZERO), np.zeros(self.classes)])
-        return sum((logs[column] for column in self._factors.T), np.zeros(1))
+        return sum((logs[column] for column in self._rows.T), np.zeros(1))
 
     def log_likelihoods(self, points: Floats) -> Floats:
         return self.evaluate(points, with_totals=False)[0]
@@ -90,8 +96,8 @@ class Likelihood:
         points = np.ascontiguousarray(points, dtype=float)
         values = np.zeros(points.shape[2] * with_values)
         totals = np.empty((len(points) * with_totals, *points.shape[1:]))
-        counts = np.ascontiguousarray(self.counts).reshape(len(self._factors), -1)
-        _compiled().sum_over_patterns(self._factors, counts, points, values, totals)
+        counts = np.ascontiguousarray(self.counts).reshape(len(self.patterns), -1)
+        _compiled().sum_over_patterns(*self._products, counts, points, values, totals)
         return values, totals
 
     def cell_counts(self) -> Floats:
@@ -114,8 +120,38 @@ class Likelihood:
         return self.normalised(rng.standard_exponential((self.cells + 1, self.classes, count)))
 
     @cached_property
+    def _products(self) -> tuple[Integers, Integers]:
+        return _grouped(self._rows, self.cells + 1)
+
+    @cached_property
     def _membership(self) -> Floats:
         return (np.arange(self.n)[:, None] == self.feature_of).astype(float)
+
+
+def _grouped(rows: Integers, ones: int) -> tuple[Integers, Integers]:
+    """The `factors` and `shared` products of the compiled loop.
+
+    A few neighbouring features have few joint answers, so their products are formed only once.
+    """
+    most = min(len(rows) // _SHARED_BY, _MOST_SHARED)
+    factors, shared, start = [], np.empty((0, 4), dtype=np.uint16), 0
+    while start < rows.shape[1]:
+        column, products, width = rows[:, start], rows[:0, :1], 1
+        while width < min(4, rows.shape[1] - start) and rows.shape[1] > _GROUPED_FROM:
+            keys = column.astype(np.int64) * (ones + 1) + rows[:, start + width]
+            _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+            if len(firsts) > most:
+                break
+            width += 1
+            column, products = ones + 1 + len(shared) + places, rows[firsts, start : start + width]
+        factors.append(column)
+        shared, start = np.vstack([shared, _in_fours(products, ones)]), start + width
+    return _in_fours(np.column_stack(factors), ones), shared
+
+
+def _in_fours(rows: Integers, ones: int) -> Integers:
+    padding = [(0, 0), (0, -rows.shape[1] % 4)]
+    return np.ascontiguousarray(np.pad(rows, padding, constant_values=ones), dtype=np.uint16)
 
 
 @cache
