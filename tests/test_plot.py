@@ -162,6 +162,8 @@ def test_the_public_maps_and_factor_agree_with_the_curves():
     [
         (lambda: ex.plot(3), "no chart of this int. plot takes: .*Evidence"),
         (lambda: ex.plot([]), "no chart of this list"),
+        (lambda: ex.plot(own for own in ()), "already ended"),
+        (lambda: ex.plot(ex.compare_classes(TABLE)[1:]), "all of the scores"),
         (lambda: ex.plot([TRUTH]), "no chart of this list of NaiveBayes"),
         (lambda: ex.plot(ex.estimate_slopes(ex.FIGURES["1a"], [1])[0]), "no chart of this Est"),
         (lambda: ex.plot(TRUTH, N=5), "'N'. Its options are: size, links"),

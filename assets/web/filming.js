@@ -103,6 +103,7 @@ async function* drawnFrames({ pixels: [width, height], scale, inDark, frames }, 
 // A plot's images from back to front, with their places. What WebGL draws lies between two SVGs.
 function snapshot(plot) {
   const { width: w, height: h, scene, _size: area } = plot._fullLayout;
+  if (scene && !scene._scene?.glplot) throw new Error("This browser has no WebGL, which a 3-D chart needs.");
   const inSpace = scene ? [{ ...area, src: scene._scene.toImage("png") }] : []; // which also places its labels
   const [back, ...front] = [...plot.querySelectorAll(".main-svg")].map((svg) => (
     { l: 0, t: 0, w, h, src: `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(svg))}` }

@@ -40,6 +40,7 @@ from explorer.naive_bayes.zero_set import (
 )
 from explorer.samples.posterior import Posterior
 
+CLOUD_DRAWS = 1500  # affects only the look
 _SHAPES = ("two planes s = ±1, joined by leaves along u = 0", "two curved sheets", "two points")
 _CASES = ("leaf", "leaves cross", "plane", "leaf meets plane", "all meet")  # C1–C5, in the key
 _GOLDEN_STEP = (3 - 5**0.5) / 2

@@ -61,6 +61,8 @@ def _(residuals: Sequence[PairResidual], table: Table | None = None) -> Chart:
 
 @chart_of.register(Score)
 def _(scores: Sequence[Score]) -> Chart:
+    if len(scores) < 2 or scores[0].name != "Log-likelihood":
+        raise ValueError("Give plot all of the scores that compare_classes returned.")
     return score_gap_chart(scores)
 
 

@@ -14,7 +14,7 @@ from explorer.figures.explore.evidence import VIEWS, Pinned, evidence_chart
 from explorer.figures.explore.penalty_map import penalty_map_chart
 from explorer.figures.explore.pins import MAX_PINS, Pin, labels
 from explorer.figures.selection import bayes_factor_chart, score_map_chart
-from explorer.figures.zero_set import Projection, zero_set_chart
+from explorer.figures.zero_set import CLOUD_DRAWS, Projection, zero_set_chart
 from explorer.integral.bayes_factor import BayesFactor
 from explorer.integral.curve import evidence
 from explorer.integral.record import Evidence
@@ -50,7 +50,11 @@ def _(
     if target is not None and checked_truth(target).n != truth.n:
         raise ValueError(f"target must have the truth's {truth.n} features, not {target.n}.")
     size = None if size is None else checked_size(size)
-    cloud = posterior(truth.marginal(linked), size, class_prior=prior) if size else None
+    cloud = (
+        posterior(truth.marginal(linked), size, class_prior=prior, draws=CLOUD_DRAWS)
+        if size
+        else None
+    )
     return zero_set_chart(Projection(truth, linked, shown), prior, cloud, target, domain, size=size)
 
 

@@ -1,9 +1,9 @@
 """Any public result as a Plotly figure."""
 
 from collections import deque
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from inspect import signature
-from typing import Any
+from typing import Any, get_origin
 
 import plotly.graph_objects as go
 
@@ -37,20 +37,23 @@ def _clear_of_the_floor(axis: dict[str, Any]) -> dict[str, Any]:
 
 def _chart(result: object, arguments: tuple[Any, ...], options: dict[str, Any]) -> Chart:
     if isinstance(result, Generator):
-        result = next(iter(deque(result, maxlen=1)), ())
-    # Several records of one kind, such as scores, go by the type of the first.
-    is_several = type(result) in (tuple, list)
-    kind = type(result[0] if is_several and result else result)  # type: ignore[index]
+        if not (last := deque(result, maxlen=1)):
+            raise ValueError("This generator has already ended. Give plot its last value.")
+        result = last[0]
+    # Several records of one kind, such as scores, go by that kind.
+    kinds = {*map(type, result)} if isinstance(result, tuple | list) else set()
+    is_several, name = len(kinds) == 1, type(result).__name__
+    kind = kinds.pop() if is_several else type(result)
+    name += f" of {kind.__name__}" * is_several
     draw = chart_of.dispatch(kind)
-    first = next(iter(signature(draw).parameters.values())).annotation
-    name = f"{type(result).__name__} of {kind.__name__}" if is_several and result else kind.__name__
-    if draw is chart_of.dispatch(object) or is_several == (first is kind or first in kind.__mro__):
+    first, *names = signature(draw).parameters
+    takes_several = get_origin(signature(draw).parameters[first].annotation) is Sequence
+    if draw is chart_of.dispatch(object) or is_several != takes_several:
         known = sorted(own.__name__ for own in chart_of.registry if own is not object)
         raise ValueError(f"There is no chart of this {name}. plot takes: {', '.join(known)}.")
     try:
         signature(draw).bind(result, *arguments, **options)
     except TypeError as error:
-        _, *names = signature(draw).parameters
         offer = f"Its options are: {', '.join(names)}." if names else "It has no options."
         raise ValueError(f"The chart of this {name}: {error}. {offer}") from None
     return draw(result, *arguments, **options)

@@ -5,6 +5,8 @@ options of `ex.plot`, and it checks them:
 
     @chart_of.register
     def _(result: NewResult, view: str = "first") -> Chart: ...
+
+For a tuple of records, register the records' type, and annotate the result as a `Sequence`.
 """
 
 from collections.abc import Collection

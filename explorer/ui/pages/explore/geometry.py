@@ -7,7 +7,7 @@ from explorer.figures.chart import Chart
 from explorer.figures.explore.penalty_map import left_at, penalty_map_chart, size_at
 from explorer.figures.glossary import explained
 from explorer.figures.tables import note
-from explorer.figures.zero_set import Projection, thinned, zero_set_chart
+from explorer.figures.zero_set import CLOUD_DRAWS, Projection, thinned, zero_set_chart
 from explorer.integral.sweep import penalty_map
 from explorer.naive_bayes.approach import levels
 from explorer.samples.posterior import posterior
@@ -16,7 +16,6 @@ from explorer.ui.runtime.session import Store, compute, session
 from explorer.ui.widgets.bridge import chart, notice, optional
 from explorer.ui.widgets.controls import button_html
 
-_DRAWS = 1500
 _SHORT_CLOUD_LINKS = 6  # with more, the draws are a long job
 _AXES = "Axes: [[s]] and [[u]]."
 _INVITATION = "<b>Click any point</b> of [[U₀]] to move the [[truth]] there."
@@ -48,7 +47,7 @@ def zero_set_view(store: Store[State], height: int) -> None:
         drawn = zero_set_chart(view, state.prior, domain=state.domain)
         text = _AFTER_A_MOVE if state.source != state.truth else _INVITATION
     else:
-        call = state.source.marginal(state.fitted), state.size, None, 0, state.prior, 1, _DRAWS
+        call = state.source.marginal(state.fitted), state.size, None, 0, state.prior, 1, CLOUD_DRAWS
         cloud = compute(
             "cloud", posterior, *call, long=len(state.fitted) > _SHORT_CLOUD_LINKS
         ).value
