@@ -19,11 +19,19 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Sums may be reordered and fused with products. Infinities and NaN keep their meaning.
 _LIBERTIES = {"reassoc", "contract", "nsz"}
+_OPTIONS: dict[str, Any] = {
+    "cache": True,
+    "nogil": True,
+    "error_model": "numpy",
+    "fastmath": _LIBERTIES,
+    "no_cfunc_wrapper": True,
+}
 _MANTISSA_BITS, _EXPONENT_BIAS = 52, 1023
 _BITS_OF_ROOT_HALF = int(np.float64(np.sqrt(0.5)).view(np.int64))
 _LN_2 = float(np.log(2))
 _ATANH = tuple(2 / k for k in range(21, 0, -2))  # highest power first
 _TAYLOR = tuple(1 / factorial(k) for k in range(12, -1, -1))
+_SHORT_ATANH, _SHORT_TAYLOR = _ATANH[-6:], _TAYLOR[-8:]
 _FARTHEST_EXPONENT = 700.0
 
 # LLVM would check once for a whole nest of loops whether two arrays overlap. Two rows of one array
@@ -31,7 +39,7 @@ _FARTHEST_EXPONENT = 700.0
 llvmlite.binding.set_option("", "-hoist-runtime-checks=false")
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, **options: Any) -> Function:
     """Compile on first use, and keep the result on disk.
 
     Numba notices an edit only in the function's own file. So the name that it is stored under also
@@ -42,33 +50,57 @@ def kernel(function: Function) -> Function:
         if numba.extending.is_jitted(other):
             digest.update(other.py_func.__qualname__.encode())
     function.__qualname__ += "_" + digest.hexdigest()[:8]
-    jit = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=_LIBERTIES)
-    return cast(Function, jit(function))
+    return cast(Function, numba.njit(**_OPTIONS, **options)(function))
 
 
-@kernel
+def inlined(function: Function) -> Function:
+    """A kernel on single numbers. It is copied into each loop that calls it, to vectorise there."""
+    return kernel(function, forceinline=True)
+
+
+@inlined
 def log(x: float) -> float:
-    """ln x for a finite x ≥ 0. Below 10⁻³⁰⁸ it is about −709, and never −∞.
+    """ln x for x ≥ 0. It stays between about −709 and 710, also at 0 and ∞."""
+    return _log(x, _ATANH)
 
-    With x = 2ᵉ·m and m near 1, ln m = 2·atanh((m − 1)/(m + 1)).
-    """
+
+@inlined
+def exp(x: float) -> float:
+    """eˣ, with x held within ±700."""
+    return _exp(x, _TAYLOR)
+
+
+@inlined
+def quick_log(x: float) -> float:
+    """`log` to 10 digits, and to all of them for x within 10% of 1."""
+    return _log(x, _SHORT_ATANH)
+
+
+@inlined
+def quick_exp(x: float) -> float:
+    """`exp` to 8 digits."""
+    return _exp(x, _SHORT_TAYLOR)
+
+
+@inlined
+def _log(x: float, coefficients: tuple[float, ...]) -> float:
+    """With x = 2ᵉ·m and m near 1, ln m = 2·atanh((m − 1)/(m + 1))."""
     bits = np.float64(x).view(np.int64)
     exponent = (bits - _BITS_OF_ROOT_HALF) >> _MANTISSA_BITS
     m = np.int64(bits - (exponent << _MANTISSA_BITS)).view(np.float64)
-    s = (m - 1) / (m + 1)
-    series = 0.0
-    for coefficient in _ATANH:
+    s, series = (m - 1) / (m + 1), 0.0
+    for coefficient in coefficients:
         series = series * (s * s) + coefficient
     return float(exponent * _LN_2 + s * series)
 
 
-@kernel
-def exp(x: float) -> float:
-    """eˣ, with x held within ±700. With x = e·ln 2 + r, it is 2ᵉ times Taylor's series at r."""
+@inlined
+def _exp(x: float, coefficients: tuple[float, ...]) -> float:
+    """With x = e·ln 2 + r, it is 2ᵉ times Taylor's series at r."""
     x = min(max(x, -_FARTHEST_EXPONENT), _FARTHEST_EXPONENT)
-    exponent = np.floor(x / _LN_2 + 0.5)
+    exponent = np.floor(x * (1 / _LN_2) + 0.5)
     r, series = x - exponent * _LN_2, 0.0
-    for coefficient in _TAYLOR:
+    for coefficient in coefficients:
         series = series * r + coefficient
     power = np.int64((np.int64(exponent) + _EXPONENT_BIAS) << _MANTISSA_BITS).view(np.float64)
     return float(series * power)

@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import pytest
 
-from explorer.compiled import exp, log
+from explorer.compiled import exp, log, quick_exp, quick_log
 from explorer.paths import ASSETS
 
 
@@ -20,6 +20,14 @@ def test_the_exponential_is_right_to_rounding_and_stays_finite():
     values = np.random.default_rng(0).uniform(-1, 1, 1000) * np.geomspace(1e-9, 700, 1000)
     assert [exp(x) for x in values] == pytest.approx(np.exp(values), rel=1e-13, abs=0)
     assert 0 < exp(-np.inf) < 1e-300 < 1e300 < exp(np.inf) < np.inf
+
+
+def test_the_quick_ones_have_the_digits_that_they_promise():
+    values = np.linspace(-30, 30, 2001)
+    assert [quick_exp(x) for x in values] == pytest.approx(np.exp(values), rel=1e-8, abs=0)
+    assert [quick_log(x) for x in np.exp(values)] == pytest.approx(values, abs=1e-10)
+    near = np.linspace(0.9, 1.1, 201)
+    assert [quick_log(x) for x in near] == pytest.approx(np.log(near), rel=1e-15, abs=0)
 
 
 def test_a_stored_kernel_follows_an_edit_in_a_file_that_it_imports(tmp_path):

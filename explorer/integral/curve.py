@@ -16,10 +16,9 @@ from explorer.arguments import (
     checked_tolerance,
 )
 from explorer.arrays import Floats
-from explorer.integral.proposal.blowup import BlownUpPosterior
+from explorer.integral import proposal
 from explorer.integral.record import MAX_SIZE, SIZES, Evidence
 from explorer.integral.unlinked import unlinked_evidence
-from explorer.naive_bayes.likelihood.full_table import FullTable
 from explorer.naive_bayes.model import NaiveBayes, checked_truth
 
 MAX_SIZES = 1000
@@ -46,7 +45,8 @@ def evidence(
     alone = unlinked_evidence(np.delete(truth.x, linked), counts)
     if not linked:
         return replace(alone, truth=truth, class_prior=alpha)
-    found = _posterior(truth.marginal(linked), counts, alpha).integrate(tolerance, rng)
+    own = truth.marginal(linked)
+    found = posterior_near(own, own.table(), counts, alpha).integrate(tolerance, rng)
     return Evidence(
         counts,
         truth.fit(linked),
@@ -62,9 +62,12 @@ def evidence(
     )
 
 
-def _posterior(truth: NaiveBayes, sizes: Floats, class_prior: float) -> BlownUpPosterior:
-    best = np.array([*truth.parameters.values()])
-    return BlownUpPosterior(FullTable(truth.table()), sizes, best, class_prior, fits_exactly=True)
+def posterior_near(
+    truth: NaiveBayes, tables: Floats, sizes: Floats, class_prior: float
+) -> "proposal.BlownUpPosterior":
+    """For the truth's own table, or for a sample of it at each size. K is 0 at the truth."""
+    point = np.array([*truth.parameters.values()])
+    return proposal.BlownUpPosterior(tables, sizes, point, class_prior, is_truth=True)
 
 
 def checked_sizes(sizes: Iterable[float]) -> Floats:

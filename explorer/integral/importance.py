@@ -10,37 +10,34 @@ points within a run. If it balances whole batches too, as Sobol points do, the e
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
-from threadpoolctl import ThreadpoolController
 
 from explorer.arrays import Floats, Integers
 
 BLOCKS = 16  # affects how well the error itself is known
-GROWTH = (1, 1, 2, 2, 4, 4, 8, 8, 16, 16, 32, 32)  # speed only: batches, as multiples of the first
-# These affect the error bars. While a proposal is still learning, in its first few batches, one
-# whose effective size is a smaller share than this is poor, and its row starts afresh.
-_LEARNING_BATCHES, _POOR_EFFICIENCY = 4, 0.05
+_TRAINED = 0.25  # speed only: the effective share of a batch's points at which training may end
+# These affect the error bars. If one of the first few batches has an effective share below this,
+# it has found a region that the proposal did not know. Its row learns from it, and starts afresh.
+_LEARNING_BATCHES, _POOR = 4, 0.05
 
 
-@dataclass(frozen=True)
-class Draws:
-    """R draws for each of S points: `points` is (dimension, R, S), and `log_density` (R, S).
+class Draws(NamedTuple):
+    """R draws for each of S points: `points` is (dimension, R, S), and `log_density` (R, S)."""
 
-    `slots` gives each point's place in the flattened (rows, count) batch. A slot that is never
-    filled, as when its draw left the domain, has weight 0.
-    """
-
-    slots: Integers
+    row: int
     points: Floats
     log_density: Floats
 
 
-# Draws for a batch of `count` points in each of these rows, in pieces of any size.
+# A batch of `count` points for each of these rows in turn, in pieces of any size.
 Proposal = Callable[[Integers, int, Generator], Iterator[Draws]]
-# The log prior and the loss at (dimension, R, S) points, given the row of each of the S.
-PriorAndLoss = Callable[[Floats, Integers], tuple[Floats | float, Floats]]
+# The log prior and the loss at a row's (dimension, R, S) points.
+PriorAndLoss = Callable[[Floats, int], tuple[Floats | float, Floats]]
+# Improves a proposal by the (rows, count) weights of its last batch.
+Adapt = Callable[[Floats], None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,8 +54,23 @@ class Estimates:
     converged: np.ndarray
 
 
-# The matrices are small, so more BLAS threads would double the CPU time and gain nothing.
-@ThreadpoolController().wrap(limits=1, user_api="blas")
+def train(
+    integrand: PriorAndLoss,
+    proposal: Proposal,
+    adapt: Adapt,
+    integrals: int,
+    batches: Sequence[int],
+    rng: Generator,
+) -> None:
+    """Adapt each row's proposal until a batch has fairly even weights. These draws are not kept."""
+    rows = np.arange(integrals)
+    for count in batches:
+        weights = _weigh_points(integrand, proposal, rows, count, rng)[1]
+        adapt(weights)
+        if not len(rows := rows[_effective_share(weights) < _TRAINED]):
+            break
+
+
 def integrate(
     integrand: PriorAndLoss,
     proposal: Proposal,
@@ -66,40 +78,28 @@ def integrate(
     batches: Sequence[int],
     tolerance: float,
     rng: Generator,
-    adapt: Callable[[Floats], None] | None = None,
-    log_ceiling: float = np.inf,
+    adapt: Adapt | None = None,
 ) -> Estimates:
-    """`batches` holds numbers of points, each a multiple of BLOCKS.
-
-    `adapt` gets the normalised (rows, count) weights of each batch, to improve the proposal. The
-    first batch then only trains it. The integral leaves out the points above `log_ceiling`.
-    """
-    rows, afresh = np.arange(integrals), np.ones(integrals, dtype=bool)
+    """`batches` holds numbers of points, each a multiple of BLOCKS."""
+    rows, shift, counted = np.arange(integrals), np.full(integrals, -np.inf), np.zeros(integrals)
     # Block sums of the weights and of weight × loss, in units of exp(shift).
     mass, loss = sums = np.zeros((2, integrals, BLOCKS))
-    shift, counted = np.zeros((2, integrals))
     for batch, count in enumerate(batches):
-        log_weights, losses = _weigh_points(integrand, proposal, rows, count, rng)
-        log_weights[log_weights > log_ceiling] = -np.inf
-        shift[rows[afresh]], counted[rows[afresh]] = -np.inf, 0
-        top = log_weights.max(axis=1)
-        weights = np.exp(log_weights - top[:, None])
-        added = np.reshape([weights, weights * losses], (2, len(rows), BLOCKS, -1)).sum(axis=3)
+        top, weights, weighted_loss = _weigh_points(integrand, proposal, rows, count, rng)
+        added = np.reshape([weights, weighted_loss], (2, len(rows), BLOCKS, -1)).sum(axis=3)
         joint = np.maximum(shift[rows], top)
         sums[:, rows] *= np.exp(shift[rows] - joint)[:, None]
         sums[:, rows] += added * np.exp(top - joint)[:, None]
         shift[rows] = joint
         counted[rows] += count
-
-        weights /= weights.sum(axis=1, keepdims=True)
-        poor = 1 / (count * (weights**2).sum(axis=1)) < _POOR_EFFICIENCY
-        afresh = (poor | (batch == 0)) & (adapt is not None and batch < _LEARNING_BATCHES)
-        unfinished = afresh | ~(_relative_error(mass[rows], mass[rows]) <= tolerance)
-        rows, afresh = rows[unfinished], afresh[unfinished]
-        if not len(rows):
-            break
-        if adapt:
+        unfinished = ~(_relative_error(mass[rows], mass[rows]) <= tolerance)
+        if adapt and unfinished.any():
             adapt(weights)
+            if batch < min(_LEARNING_BATCHES, len(batches) - 1):
+                afresh = rows[unfinished & (_effective_share(weights) < _POOR)]
+                shift[afresh], counted[afresh] = -np.inf, 0
+        if not len(rows := rows[unfinished]):
+            break
 
     mean_loss = loss.sum(axis=1) / mass.sum(axis=1)
     return Estimates(
@@ -116,22 +116,24 @@ def weighted_draws(
 ) -> Iterator[tuple[Draws, Floats, Floats]]:
     """One batch's draws, with their log weights and their losses."""
     for draws in proposal(rows, count, rng):
-        log_prior, loss = integrand(draws.points, rows[draws.slots // count])
+        log_prior, loss = integrand(draws.points, draws.row)
         yield draws, log_prior - draws.log_density - loss, loss
 
 
 def _weigh_points(
     integrand: PriorAndLoss, proposal: Proposal, rows: Integers, count: int, rng: Generator
-) -> tuple[Floats, Floats]:
-    """Each point's log weight and loss, both averaged over its draws, as (rows, count)."""
-    log_weights, losses = np.full(len(rows) * count, -np.inf), np.zeros(len(rows) * count)
-    for draws, each, loss in weighted_draws(integrand, proposal, rows, count, rng):
-        top = each.max(axis=0)
-        weights = np.exp(each - top)
-        total = weights.sum(axis=0)
-        log_weights[draws.slots] = top + np.log(total / len(weights))
-        losses[draws.slots] = (weights * loss).sum(axis=0) / total
-    return log_weights.reshape(-1, count), losses.reshape(-1, count)
+) -> tuple[Floats, Floats, Floats]:
+    """Each row's highest log weight, and in its units each point's weight and weight × loss."""
+    pieces = [found[1:] for found in weighted_draws(integrand, proposal, rows, count, rng)]
+    log_weights, loss = (np.hstack(part).reshape(-1, len(rows), count) for part in zip(*pieces))
+    top = log_weights.max(axis=(0, 2))
+    weights = np.exp(log_weights - top[:, None]) / len(log_weights)
+    return top, weights.sum(axis=0), (weights * loss).sum(axis=0)
+
+
+def _effective_share(weights: Floats) -> Floats:
+    """How many independent draws a row's points are worth, each."""
+    return weights.mean(axis=1) ** 2 / (weights**2).mean(axis=1)
 
 
 def _relative_error(sums: Floats, mass: Floats) -> Floats:

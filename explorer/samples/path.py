@@ -10,7 +10,6 @@ from functools import cached_property
 from numbers import Real
 
 import numpy as np
-from numpy.random import Generator
 from scipy.special import xlogy
 
 from explorer.arguments import (
@@ -24,12 +23,9 @@ from explorer.arguments import (
 )
 from explorer.arrays import Floats, Integers
 from explorer.data.evidence.estimate import checked_beta
-from explorer.integral.curve import TOLERANCE, checked_sizes
-from explorer.integral.importance import Estimates
-from explorer.integral.proposal.blowup import BlownUpPosterior
+from explorer.integral.curve import TOLERANCE, checked_sizes, posterior_near
 from explorer.integral.record import SIZES
 from explorer.integral.unlinked import beta_integrals
-from explorer.naive_bayes.likelihood.full_table import FullTable
 from explorer.naive_bayes.model import NaiveBayes, checked_truth
 from explorer.naive_bayes.theorems import dimension
 from explorer.samples.fits import least_shortfall
@@ -132,9 +128,12 @@ def sampled_evidence(
     error, loss_error = np.zeros_like(whole), np.zeros_like(whole)
     converged = np.full(len(whole), True)
     if linked:
-        shares, rng = margin(counts, linked) / whole[:, None], np.random.default_rng(seed)
-        found = _integrate(truth.marginal(linked), shares, powers * whole, alpha, tolerance, rng)
-        log_integral, mean_loss = log_integral + found.log_integral, mean_loss + found.mean_loss
+        own, cells = truth.marginal(linked), margin(counts, linked)
+        posterior = posterior_near(own, cells / whole[:, None], powers * whole, alpha)
+        found = posterior.integrate(tolerance, np.random.default_rng(seed))
+        behind = powers * shortfall(cells, own.table())  # the sampler measures from the truth
+        log_integral = log_integral + found.log_integral - behind
+        mean_loss = mean_loss + found.mean_loss + behind
         error, loss_error, converged = found.standard_error, found.loss_error, found.converged
 
     misfit = shortfall(counts, nearest_table(truth, linked)) - shortfall(counts, truth.table())
@@ -177,17 +176,3 @@ def _overfit(truth: NaiveBayes, links: tuple[int, ...], counts: Integers) -> Flo
     """What the sample's own shares gain in ln L over the truth's, in each of the model's blocks."""
     blocks = blocks_of(truth.n, links)
     return np.sum([shortfall(margin(counts, b), truth.marginal(b).table()) for b in blocks], axis=0)
-
-
-def _integrate(
-    truth: NaiveBayes, shares: Floats, sizes: Floats, alpha: float, tolerance: float, rng: Generator
-) -> Estimates:
-    """∫ exp(−N·KL(shares ‖ θ)) dμ for each row of shares, with its own N."""
-    point, rows = np.array([*truth.parameters.values()]), []
-    for own, size in zip(shares, sizes):
-        table = FullTable(own)
-        found = BlownUpPosterior(table, np.array([size]), point, alpha).integrate(tolerance, rng)
-        offset = size * table.divergences(point[:, None])
-        values = found.log_integral - offset, found.standard_error, found.mean_loss + offset
-        rows.append((*values, found.loss_error, found.converged))
-    return Estimates(*map(np.concatenate, zip(*rows)))

@@ -17,11 +17,9 @@ from explorer.arrays import Floats
 from explorer.data.evidence.estimate import checked_beta
 from explorer.data.evidence.posterior import MAX_DRAWS, posterior_draws
 from explorer.data.table import Table, checked_count
-from explorer.integral.curve import TOLERANCE
+from explorer.integral.curve import TOLERANCE, posterior_near
 from explorer.integral.importance import weighted_draws
-from explorer.integral.proposal.blowup import BlownUpPosterior
 from explorer.integral.record import MAX_SIZE
-from explorer.naive_bayes.likelihood.full_table import FullTable
 from explorer.naive_bayes.likelihood.two_classes import split, swapped
 from explorer.naive_bayes.model import NaiveBayes
 from explorer.samples.loss import checked_source
@@ -98,15 +96,14 @@ def _of_truth(
     truth: NaiveBayes, size: float, alpha: float, draws: int, rng: Generator
 ) -> tuple[Floats, bool]:
     """The importance sampler's points, resampled once they are worth as many independent draws."""
-    best = np.array([*truth.parameters.values()])
-    target = BlownUpPosterior(FullTable(truth.table()), np.array([size]), best, alpha, True)
+    target = posterior_near(truth, truth.table(), np.array([size]), alpha)
     target.integrate(TOLERANCE, rng)  # which trains its proposal
     pieces: list[Floats] = []
     worth = 0.0
     while worth < draws and _BATCH * len(pieces) < _MOST_POINTS * draws:
         batch = weighted_draws(target.integrand, target.draw, np.array([0]), _BATCH, rng)
         rows = [np.vstack([own.points, log_weights[None]]) for own, log_weights, _ in batch]
-        pieces.append(np.concatenate(rows, axis=-1).reshape(len(best) + 1, -1))
+        pieces.append(np.concatenate(rows, axis=-1).reshape(2 * truth.n + 2, -1))
         weights = softmax(np.concatenate([piece[-1] for piece in pieces]))
         worth = 1 / (weights @ weights)
     levels = (rng.permutation(draws) + rng.random()) / draws

@@ -117,9 +117,7 @@ def test_a_model_without_links_is_exact():
 def test_any_truth_gives_a_finite_falling_curve(truth):
     curve = ex.evidence(truth, [1, 1e3, 1e6, 1e12], tolerance=0.05)
     assert np.all(np.diff(curve.excess, prepend=0) < 0)
-    # Next to a constant feature, a mean of 10⁻⁹ can use up the draws before the tolerance is met.
-    tiny = any(0 < min(mean, 1 - mean) < 1e-6 for mean in truth.a + truth.b)
-    assert np.all(curve.standard_error <= (0.25 if tiny and truth.empty_cell() else 0.05))
+    assert np.all(curve.standard_error <= 0.05)
     assert np.all(curve.effective_penalty > 0)
     assert curve.converged.tolist() == (curve.standard_error <= 0.05).tolist()
 

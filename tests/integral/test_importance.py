@@ -4,24 +4,21 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from explorer.integral.importance import GROWTH, Draws, integrate
-from explorer.integral.laplace import laplace
-from explorer.integral.students import Students
-from explorer.naive_bayes.likelihood.patterns import Likelihood
+from explorer.integral.importance import Draws, integrate, train
 
 PRECISIONS = np.array([1.0, 4, 400])
-BATCHES = [256 * factor for factor in GROWTH]
+BATCHES = [256 * 2 ** (batch // 2) for batch in range(12)]
 
 
-def gaussians(points, rows):
+def gaussians(points, row):
     """exp(−precision·x²/2), whose integral is √(2π/precision) and whose mean loss is ½."""
-    return 0, PRECISIONS[rows] * points[0] ** 2 / 2
+    return 0, PRECISIONS[row] * points[0] ** 2 / 2
 
 
-def cauchy(rows, count, rng, kept=lambda x: np.isfinite(x)):
-    x = rng.standard_cauchy(len(rows) * count)
-    slots = np.flatnonzero(kept(x))
-    yield Draws(slots, x[None, None, slots], stats.cauchy.logpdf(x[None, slots]))
+def cauchy(rows, count, rng, scales=(1, 1, 1)):
+    for row in rows:
+        for x in scales[row] * rng.standard_cauchy((2, 1, count // 2)):
+            yield Draws(row, x[None], stats.cauchy.logpdf(x, scale=scales[row]))
 
 
 def assert_integrals(found, expected):
@@ -48,58 +45,30 @@ def test_the_stated_error_is_the_spread_over_seeds():
     assert stated == pytest.approx(spread, rel=4 / np.sqrt(2 * 200))
 
 
-def test_a_slot_without_a_draw_has_no_weight():
-    def positive(rows, count, rng):
-        return cauchy(rows, count, rng, kept=lambda x: x > 0)
+def test_training_goes_on_only_in_the_rows_whose_weights_are_uneven():
+    scales, trained = np.ones(3), []
 
-    found = integrate(gaussians, positive, 2, BATCHES, 0.02, np.random.default_rng(0))
-    assert_integrals(found, np.sqrt(np.pi / 2 / PRECISIONS[:2]))
+    def proposal(rows, count, rng):
+        trained.append(rows.tolist())
+        return cauchy(rows, count, rng, scales)
 
+    def narrow(weights):
+        assert len(weights) == len(trained[-1])
+        scales[trained[-1]] /= 4
 
-def test_a_ceiling_leaves_out_the_region_of_higher_weights():
-    # The weight π(1 + x²)·exp(−2x²) falls with |x|, so this ceiling cuts out |x| < ½.
-    ceiling, rng = np.log(1.25 * np.pi) - 0.5, np.random.default_rng(0)
-    found = integrate(
-        lambda x, _: (0, 2 * x[0] ** 2), cauchy, 1, BATCHES, 0.02, rng, log_ceiling=ceiling
-    )
-    assert_integrals(found, np.sqrt(np.pi / 2) * 2 * stats.norm.sf(1))
+    train(gaussians, proposal, narrow, 3, [512] * 6, np.random.default_rng(0))
+    assert trained == [[0, 1, 2], [2], [2]]
 
 
-def test_the_batch_that_trains_a_proposal_does_not_count():
+def test_a_batch_with_very_uneven_weights_teaches_the_proposal_and_does_not_count():
     seen = []
 
-    def wrong_until_trained(rows, count, rng):
+    def wrong_at_first(rows, count, rng):
         for draws in cauchy(rows, count, rng):
-            yield Draws(draws.slots, draws.points, draws.log_density - 5 * (not seen))
+            draws.log_density[0, 0] -= 30 * (not seen)
+            yield draws
 
     rng = np.random.default_rng(0)
-    found = integrate(gaussians, wrong_until_trained, 2, BATCHES, 0.05, rng, seen.append)
+    found = integrate(gaussians, wrong_at_first, 2, BATCHES, 0.05, rng, seen.append)
+    assert found.converged.all()
     assert_integrals(found, np.sqrt(2 * np.pi / PRECISIONS[:2]))
-    assert seen[0].sum(axis=1) == pytest.approx([1, 1])
-
-
-def test_t_laws_have_scipys_densities():
-    rng = np.random.default_rng(0)
-    means, factors, z = (rng.normal(size=shape) for shape in [(3, 2), (3, 3, 2), (3, 5)])
-    factors = np.abs(factors) * np.tri(3)[..., None]
-    mean, factor = means[:, 1], factors[..., 1]
-    points = Students(means, factors, 4).points(1, z)
-    round_law = stats.multivariate_t(mean, factor @ factor.T, df=4).logpdf(points.T)
-    independent = stats.t(4).logpdf(z).sum(axis=0) - np.log(abs(np.linalg.det(factor)))
-    for which in (1, np.ones(5, dtype=int)):
-        assert (
-            pytest.approx(mean + z.T @ factor.T) == Students(means, factors, 4).points(which, z).T
-        )
-        assert Students(means, factors, 4).log_density(which, points) == pytest.approx(round_law)
-        found = Students(means, factors, 4, independent=True).log_density(which, points)
-        assert found == pytest.approx(independent)
-
-
-def test_laplace_has_the_beta_posteriors_of_separated_classes():
-    """On the border a Beta(N, 1) has its mean and deviation 1/N inside, and t is binomial."""
-    table = Likelihood(np.array([[1, 1, 1], [0, 0, 0]]), np.array([3, 7]))
-    centre, deviations = laplace(table, np.array([1e5]), np.array([1, 1, 1, 0, 0, 0, 0.3]))
-    cases, spread = np.repeat([3e5, 7e5], 3), np.linalg.norm(deviations[..., 0], axis=0)
-    assert np.minimum(centre, 1 - centre)[:6, 0] * cases == pytest.approx(1, rel=0.01)
-    assert np.all((spread[:6] * cases > 1) & (spread[:6] * cases < 2))
-    assert spread[6] == pytest.approx(np.sqrt(0.21 / 1e6), rel=1e-3)

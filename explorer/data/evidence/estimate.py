@@ -16,10 +16,9 @@ from explorer.data.evidence.exact import exact_log_evidence, is_small
 from explorer.data.fitting.peaks import Peaks, highest_peaks
 from explorer.data.fitting.search import checked_classes, checked_starts, value_counts
 from explorer.data.table import Table, checked_table
-from explorer.integral.proposal.blowup import BlownUpPosterior
+from explorer.integral import proposal
 from explorer.integral.unlinked import stirling_remainder
 from explorer.naive_bayes.likelihood.classes import Likelihood
-from explorer.naive_bayes.likelihood.full_table import FullTable
 from explorer.naive_bayes.likelihood.two_classes import as_parameters
 
 Method = Literal["exact", "blow-up", "bridge"]
@@ -176,7 +175,7 @@ def _linked_evidence(
         return DataEvidence(value, error, method, converged, found.mean_loss, found.loss_error)
     size, best, top = likelihood.counts.sum(), peaks.points[..., 0], float(peaks.values[0])
     peak = as_parameters(best).clip(1e-12, 1 - 1e-12)
-    posterior = BlownUpPosterior(FullTable(likelihood.counts / size), np.array([size]), peak)
+    posterior = proposal.BlownUpPosterior(likelihood.counts / size, np.array([size]), peak)
     own = posterior.integrate(tolerances[0], rng)
     value, error = top + own.log_integral.item(), own.standard_error.item()
     loss = own.mean_loss.item() - top, own.loss_error.item()

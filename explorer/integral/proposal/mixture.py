@@ -1,75 +1,155 @@
-"""Adaptive mixtures of t laws in three dimensions: one for each sample size, over all the charts.
+"""Adaptive mixtures over the pivot's three coordinates: one for each size, across all the charts.
 
-The update is that of mixture population Monte Carlo (Cappé et al. 2008), shrunk toward the old
-values. Each chart's last component is wide and fixed, which keeps the weights bounded.
+A lump's draw is mean + C·z, where C·Cᵀ is its covariance and the entries of z are independent
+Student t variables, drawn by their quantiles so that Sobol points can serve.
+
+The update is that of mixture population Monte Carlo (Cappé et al. 2008). A pilot has only a few
+points for each lump, so every estimate is shrunk toward its old value and toward its like in the
+other charts. Two fixed parts keep the weights bounded: a wide lump, and the first shares.
 """
 
 import numpy as np
 
 from explorer.arrays import Floats, Integers
-from explorer.integral.students import Students
-from explorer.integral.triangular import cholesky
+from explorer.compiled import kernel
+from explorer.integral.proposal.pivot import from_corner, to_corner
+from explorer.integral.proposal.triangular import factorise
 
-_FREEDOM = 4  # for which the quantiles have a closed form
+# Each chart's lumps. CORNER is the peak once more, in the coordinates of `to_corner`.
+LUMPS = 6
+PEAK, CORNER, LOW_END, HIGH_END, MIDDLE, WIDE = range(LUMPS)
+
+_HEIGHT = 3 / 8  # of the density of t with 4 degrees of freedom, whose quantiles have a closed form
+_I, _J = np.tril_indices(3)
 # These affect only the speed.
-_SCALE = 0.88  # of the t law that best covers a unit Gaussian
-_WIDE_SHARE = 0.04
-_MEMORY = 8  # the old values count as this many draws
-_LEAST_CLAIM = 1e-3  # a component with fewer draws stays, as rounding would ruin a narrow variance
+_SCALE = 0.89  # of the t law that best covers a unit Gaussian
+_WIDE_SHARE, _FIRST_SHARE = 0.03, 0.04
+# The old values count as this many draws: each lump's shape; and the shares of the kinds of lump,
+# of the charts, and of single lumps. The last two are for each chart.
+_SHAPE_MEMORY = np.array([1.5, 1.5, 5.5, 5.5, 5.5, 5.5])
+_KIND_MEMORY, _CHART_MEMORY, _LUMP_MEMORY = 5.5, 0.8, 2.8
+_LEAST_CLAIM = 1e-3  # a lump with fewer draws stays, as rounding would ruin a narrow variance
+_LEAST_SHARE = 1e-100
 
 
 class ChartMixture:
-    """`weights` is (rows, charts, components); `means` and `covariances` add axes of 3 in front."""
+    """`shares` is (rows, charts, LUMPS), and `means` and `covariances` add axes of 3 in front.
 
-    def __init__(self, weights: Floats, means: Floats, covariances: Floats) -> None:
-        self.weights, self.means, self.covariances = weights, means, covariances
+    `depth` is (rows, charts).
+    """
+
+    def __init__(self, shares: Floats, means: Floats, covariances: Floats, depth: Floats) -> None:
+        self._shares, self._first_shares, self._depth = shares, shares.copy(), depth
+        self._means, self._covariances = means, covariances[_I, _J]
 
     def draw(self, rows: Integers, uniforms: Floats) -> tuple[Integers, Floats, Floats]:
         """The chart, coordinates and log density of M points in each row, from (4, M) uniforms."""
-        _, charts, components = self.weights.shape
-        weights = self.weights[rows]
-        weights[..., :-1] *= (1 - _WIDE_SHARE) / weights[..., :-1].sum(axis=(1, 2), keepdims=True)
-        weights[..., -1] = _WIDE_SHARE / charts
-        factors = _SCALE * cholesky(self.covariances[:, :, rows].reshape(3, 3, -1))
-        laws = Students(self.means[:, rows].reshape(3, -1), factors, _FREEDOM, independent=True)
+        shares = (1 - _FIRST_SHARE) * self._shares[rows] + _FIRST_SHARE * self._first_shares[rows]
+        charts = shares.shape[1]
+        shares *= 1 - _WIDE_SHARE
+        shares[..., WIDE] = _WIDE_SHARE / charts
+        factors = _SCALE**2 * self._covariances.take(rows, axis=1).reshape(len(_I), -1)
+        factorise(factors, 3)
+        means = self._means.take(rows, axis=1).reshape(3, -1)
 
-        # Each row's weights sum to 1, so one running sum serves all rows.
-        levels = (np.arange(len(rows))[:, None] + uniforms[0]).ravel()
-        chosen = np.searchsorted(np.cumsum(weights)[:-1], levels)
-        points = laws.points(chosen, np.tile(_student_quantile(uniforms[1:]), len(rows)))
-        siblings = chosen - chosen % components + np.arange(components)[:, None]
-        densities = weights.take(siblings) * np.exp([laws.log_density(s, points) for s in siblings])
-        total, chart = densities.sum(axis=0), chosen // components % charts
-        self._last = rows, chart, points, densities / total
-        return chart, points, np.log(total)
+        # Each row's shares sum to 1, so one running sum serves all rows.
+        order = np.argsort(uniforms[0])  # as a search is quicker for rising levels
+        levels = np.arange(len(rows))[:, None] + uniforms[0, order]
+        lump = np.searchsorted(np.cumsum(shares)[:-1], levels).take(order.argsort(), axis=1).ravel()
+        points, chart = (
+            _points(means, factors, lump, _student_quantile(uniforms[1:])),
+            lump // LUMPS,
+        )
+        depth, own = self._depth[rows].take(chart), np.flatnonzero(lump == chart * LUMPS + CORNER)
+        points[:, own] = from_corner(points[:, own], depth[own])
+        in_corner, jacobian = to_corner(points, depth)
+        densities = _densities(shares.ravel(), means, factors, chart, points, in_corner)
+        densities[CORNER] *= jacobian
+        total = densities.sum(axis=0)
+        self._last = rows, chart, points, in_corner, densities, total
+        return chart % charts, points, np.log(total)
 
     def adapt(self, weights: Floats) -> None:
-        """Move each component toward the points of the last draw that it explains.
+        """Move each lump toward the points of the last draw that it explains.
 
-        `weights` is (rows, M), and each row sums to 1. The points count as their effective number.
+        `weights` is (rows, M). The points count as their effective number.
         """
-        (rows, *drawn), (_, charts, components) = self._last, self.weights.shape
-        chart, points, responsibility = (a.reshape(*a.shape[:-1], *weights.shape) for a in drawn)
-        effective = 1 / (weights**2).sum(axis=1)[:, None, None]
-        # The products of (1, point) with itself give each component's count, sum and squares.
-        centre = (points * weights).sum(axis=2, keepdims=True)
-        terms = np.concatenate([np.ones((1, *weights.shape)), points - centre])
-        products = (terms[:, None] * terms).reshape(-1, *weights.shape)
-        in_chart = chart[:, None] == np.arange(charts)[:, None]
-        claims = in_chart[:, :, None] * (responsibility * weights).swapaxes(0, 1)[:, None]
-        sums = claims.reshape(len(rows), charts * components, -1) @ products.transpose(1, 2, 0)
-        sums = sums.transpose(2, 0, 1).reshape(4, 4, len(rows), charts, components) * effective
+        rows, chart, points, in_corner, densities, total = self._last
+        scale = weights.sum(axis=1) / (weights**2).sum(axis=1)
+        worth = (weights * scale[:, None]).ravel() / total
+        means, old = self._means.take(rows, axis=1), self._covariances[:, rows]
+        sums = _claimed(means.reshape(3, -1), chart, points, in_corner, densities * worth)
+        (claimed,), offsets, squares = np.split(sums.reshape(-1, *means.shape[1:]), [1, 4])
 
-        old = self.means[:, rows] - centre[..., None]
-        count = sums[0, 0] + _MEMORY
-        mean = (sums[0, 1:] + _MEMORY * old) / count
-        squares = sums[1:, 1:] + _MEMORY * (self.covariances[:, :, rows] + old[:, None] * old)
-        covariance = squares / count - mean[:, None] * mean
-        moved = sums[0, 0] > _LEAST_CLAIM
-        moved[..., -1] = False
-        self.means[:, rows] = np.where(moved, mean + centre[..., None], self.means[:, rows])
-        self.covariances[:, :, rows] = np.where(moved, covariance, self.covariances[:, :, rows])
-        self.weights[rows] = (sums[0, 0] + _MEMORY * self.weights[rows]) / (effective + _MEMORY)
+        # Along and across the ridge, the lumps of all charts first move together.
+        joint = offsets.sum(axis=2, keepdims=True) / (claimed.sum(1, keepdims=True) + _SHAPE_MEMORY)
+        joint[0] = joint[..., [PEAK, CORNER]] = 0
+        move = (offsets + _SHAPE_MEMORY * joint) / (claimed + _SHAPE_MEMORY)
+        squares = (squares + _SHAPE_MEMORY * (old + joint[_I] * joint[_J])) / (
+            claimed + _SHAPE_MEMORY
+        )
+        moved = claimed > _LEAST_CLAIM
+        self._means[:, rows] = means + moved * move
+        self._covariances[:, rows] = np.where(moved, squares - move[_I] * move[_J], old)
+
+        shares, charts = self._shares[rows], means.shape[2]
+        memories = _KIND_MEMORY, _CHART_MEMORY * charts, _LUMP_MEMORY * charts
+        for pooled, memory in zip([(1,), (2,), ()], memories):
+            own, had = (part.sum(axis=pooled, keepdims=True) for part in (claimed, shares))
+            shares *= own / (had + _LEAST_SHARE) + memory
+            shares /= shares.sum(axis=(1, 2), keepdims=True)
+        self._shares[rows] = shares
+
+
+@kernel
+def _points(means: Floats, c: Floats, lump: Integers, standard: Floats) -> Floats:
+    """A draw from each of these lumps. Every row uses the same `standard` draws."""
+    points = np.empty((3, len(lump)))
+    for start in range(0, len(lump), standard.shape[1]):
+        for column in range(standard.shape[1]):
+            m, j = start + column, lump[start + column]
+            z0, z1, z2 = standard[0, column], standard[1, column], standard[2, column]
+            points[0, m] = means[0, j] + c[0, j] * z0
+            points[1, m] = means[1, j] + c[1, j] * z0 + c[2, j] * z1
+            points[2, m] = means[2, j] + c[3, j] * z0 + c[4, j] * z1 + c[5, j] * z2
+    return points
+
+
+@kernel
+def _densities(
+    shares: Floats, means: Floats, c: Floats, chart: Integers, points: Floats, in_corner: Floats
+) -> Floats:
+    """(LUMPS, M): the share times the density of each lump in a point's chart."""
+    densities = np.empty((LUMPS, len(chart)))
+    for kind in range(LUMPS):
+        own = in_corner if kind == CORNER else points
+        for m in range(len(chart)):
+            j = np.uint64(chart[m] * LUMPS + kind)  # which spares the test for a negative index
+            z0 = (own[0, m] - means[0, j]) / c[0, j]
+            z1 = (own[1, m] - means[1, j] - c[1, j] * z0) / c[2, j]
+            z2 = (own[2, m] - means[2, j] - c[3, j] * z0 - c[4, j] * z1) / c[5, j]
+            fall = (1 + z0 * z0 / 4) * (1 + z1 * z1 / 4) * (1 + z2 * z2 / 4)
+            volume = c[0, j] * c[2, j] * c[5, j] * fall * fall * np.sqrt(fall)
+            densities[kind, m] = shares[j] * _HEIGHT**3 / volume
+    return densities
+
+
+@kernel
+def _claimed(
+    means: Floats, chart: Integers, points: Floats, in_corner: Floats, claims: Floats
+) -> Floats:
+    """Each lump's sum of its claims times 1, the 3 offsets from its mean, and their 6 products."""
+    sums = np.zeros((10, means.shape[1]))
+    for m in range(len(chart)):
+        for kind in range(WIDE):  # which itself stays as it is
+            j, claim = chart[m] * LUMPS + kind, claims[kind, m]
+            x, y, z = points[0, m], points[1, m], points[2, m]
+            if kind == CORNER:
+                y, z = in_corner[1, m], in_corner[2, m]
+            u, v, w = x - means[0, j], y - means[1, j], z - means[2, j]
+            for i, term in enumerate((1.0, u, v, w, u * u, v * u, v * v, w * u, w * v, w * w)):
+                sums[i, j] += claim * term
+    return sums
 
 
 def _student_quantile(level: Floats) -> Floats:

@@ -13,6 +13,7 @@ import numpy as np
 from scipy.special import logit
 
 from explorer.arrays import Floats
+from explorer.integral.proposal.laplace import Laplace
 from explorer.naive_bayes.likelihood.two_classes import NEAREST, split, to_means
 
 # These affect the answer, by less than e⁻⁵⁰ of the prior's mass.
@@ -42,12 +43,33 @@ def pivot_parameters(
     return np.where(smaller, high, low), np.where(smaller, low, high), t, gap, jacobian
 
 
-def gaussian_in_charts(point: Floats, deviations: Floats, depth: Floats) -> tuple[Floats, Floats]:
-    """A Gaussian in (a, b, t), as `laplace` gives it, in each chart's coordinates to first order.
+def to_corner(points: Floats, depth: Floats) -> tuple[Floats, Floats]:
+    """(logit x, ln(−ln A), ln(−ln B)), and the Jacobian of that change.
 
-    Returns means as (3, sizes, charts), and covariances. A name that starts with d is the change
-    of that quantity along each of the Gaussian's axes.
+    Where another feature's a or b is 0 or 1, A or B alone is held fixed. Such a peak is bent in the
+    usual coordinates, and straight in these.
     """
+    against, odds = np.exp(np.clip([-points[1], points[2]], -_FARTHEST, _FARTHEST))
+    fraction = 1 / (1 + against)
+    of_b = np.log(depth * fraction / (1 + odds))
+    return np.array([points[0], of_b + points[2], of_b]), against * fraction
+
+
+def from_corner(points: Floats, depth: Floats) -> Floats:
+    """The inverse. A point beyond the depth lands so far out that it has no weight."""
+    fraction = np.exp(points[1:].clip(-_FARTHEST, _FARTHEST)).sum(axis=0) / depth
+    across = np.minimum(logit(np.minimum(fraction, 1)), _FARTHEST)
+    return np.array([points[0], across, points[1] - points[2]])
+
+
+def gaussian_in_charts(gaussian: Laplace, depth: Floats) -> tuple[Floats, Floats]:
+    """A Gaussian in (a, b, t), in each chart's coordinates to first order.
+
+    Returns means as (3, sizes, charts, 2), and covariances. The last axis has the usual coordinates
+    and those of `to_corner`. A name that starts with d is the change of that quantity along each of
+    the Gaussian's axes.
+    """
+    point, deviations, steps = gaussian
     n, (a, b, t), x = len(depth), split(point), to_means(point)[0]
     da, db, dt = deviations[:, :n], deviations[:, n:-1], deviations[:, -1:]
     dx = t * da + (1 - t) * db + (a - b) * dt
@@ -68,7 +90,9 @@ def gaussian_in_charts(point: Floats, deviations: Floats, depth: Floats) -> tupl
     dlength = dlogs.sum(axis=0)
     margin = np.clip(np.linalg.norm(dlength, axis=0) / depth, *_MARGINS)
     fraction = np.minimum(length / depth, 1 - margin)
-    centre = np.array([logit(x), logit(fraction), np.log(logs[0] / logs[1])])
-    dfraction = dlength / (length * (1 - fraction))
-    moves = np.array([dx / (x * (1 - x)), dfraction, dlogs[0] / logs[0] - dlogs[1] / logs[1]])
-    return centre.swapaxes(1, 2), np.einsum("ikpm,jkpm->ijmp", moves, moves)
+    centres = [logit(x), logit(fraction), np.log(logs[0] / logs[1])], [logit(x), *np.log(logs)]
+    dlogit, dfraction = dx / (x * (1 - x)), dlength / (length * (1 - fraction))
+    dlog_a, dlog_b = dlogs / logs[:, None]
+    moves = np.array([[dlogit, dfraction, dlog_a - dlog_b], [dlogit, dlog_a, dlog_b]])
+    means = centres + np.einsum("likpm,km->lipm", moves, steps)
+    return means.transpose(1, 3, 2, 0), np.einsum("likpm,ljkpm->ijmpl", moves, moves)

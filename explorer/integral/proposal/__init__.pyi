@@ -1,0 +1,1 @@
+from .blowup import BlownUpPosterior as BlownUpPosterior
