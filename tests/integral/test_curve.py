@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from scipy.special import betaln, logsumexp, zeta
 
 import explorer as ex
-from explorer.data.evidence.exact import exact_log_evidence
 from explorer.integral.unlinked import unlinked_evidence
 from explorer.naive_bayes.model import mixture_table
 from tests.reference import rows
@@ -56,7 +55,8 @@ def test_whole_counts_agree_with_the_exact_sum(a, b, t, size):
     truth = ex.NaiveBayes(a, b, t)
     counts = size * truth.table()
     assert np.allclose(counts, counts.round())
-    exact = exact_log_evidence(ex.Table.from_counts(counts.round().astype(int)))
+    table = ex.Table.from_counts(counts.round().astype(int))
+    exact = ex.data_evidence(table, method="exact").log_evidence
     curve = ex.evidence(truth, [size], tolerance=0.005)
     assert curve.log_evidence[0] == pytest.approx(exact, abs=4 * curve.standard_error[0])
 
@@ -165,7 +165,7 @@ def test_arguments_may_be_arrays_and_fractions():
 
 def test_the_mathematics_loads_neither_streamlit_nor_plotly():
     code = (
-        "import sys, explorer as ex; [getattr(ex, name) for name in ex.__all__];"
+        "import sys, explorer as ex; [getattr(ex, name) for name in {*ex.__all__} - {'plot'}];"
         "print({'streamlit', 'plotly'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
