@@ -14,6 +14,8 @@ from typing import Any, TypeVar, cast
 import llvmlite.binding
 import numba
 import numpy as np
+from filelock import FileLock
+from numba.core.compiler_lock import global_compiler_lock
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -50,7 +52,17 @@ def kernel(function: Function, **options: Any) -> Function:
         if numba.extending.is_jitted(other):
             digest.update(other.py_func.__qualname__.encode())
     function.__qualname__ += "_" + digest.hexdigest()[:8]
-    return cast(Function, numba.njit(**_OPTIONS, **options)(function))
+    dispatcher: Any = numba.njit(**_OPTIONS, **options)(function)
+    load_or_compile = dispatcher.compile
+    turn = FileLock(Path(dispatcher.stats.cache_path, f"{function.__qualname__}.lock"))
+
+    def in_turn(signature: Any) -> Any:
+        """Workers that start together would each compile it. Now one does, and the others load."""
+        with global_compiler_lock, turn:
+            return load_or_compile(signature)
+
+    dispatcher.compile = in_turn
+    return cast(Function, dispatcher)
 
 
 def inlined(function: Function) -> Function:

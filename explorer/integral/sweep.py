@@ -16,7 +16,7 @@ from explorer.naive_bayes.model import NaiveBayes, checked_truth
 # These affect the answer: the map's resolution, and the standard error of ln I behind each cell.
 _ROWS = 25
 _TOLERANCE, _COARSE_TOLERANCE = 0.05, 0.1
-_COARSE_FROM = 6  # links, with which a row takes seconds
+_COARSE_FROM = 6  # links, from which a row at the finer tolerance would be slow
 _STRIDES = (8, 4, 2, 1)  # only the order of the work: both ends, every 8th row, and so on
 
 

@@ -3,13 +3,14 @@
 The paper gives it for regular points only (A.2). docs/mathematics.md derives the others.
 """
 
-from decimal import Context, Decimal, localcontext
+import threading
 from functools import lru_cache
 from itertools import permutations
 from math import log, pi
 
 import numpy as np
 import scipy  # its stats and integrate load on first use, after the first chart
+from flint import arb, arb_mat, ctx
 from scipy.special import betaln, expit, gammaln, log_expit, logsumexp
 
 from explorer.arrays import Floats
@@ -19,11 +20,14 @@ from explorer.naive_bayes.sheet import Sheet
 
 _HALF_LOG_2PI = log(2 * pi) / 2
 # These affect the answer: how many digits a constant has.
-_DIGITS = 200  # of the arithmetic on the Fisher matrix
+_BITS = 768  # of the arithmetic on the Fisher matrix
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(40)  # along each side of a sheet
 _LOGITS, _LOGIT_STEP = np.linspace(-200, 200, 20001, retstep=True)  # of t, for one link
-_GRID, _SOBOL_POINTS = 2000, 2048  # on the planes: values of each δ, and points in each chart
+_GRID = 2000  # values of each δ on the planes
+_CHART_POINTS, _ALL_POINTS = 2048, 2**16  # Sobol points there: at most in each chart, and in all
 _LEAST_LEVEL = 1e-9  # of a blown-up coordinate. The weighted integrand is constant below it.
+
+_precision_lock = threading.Lock()  # FLINT has one precision for the whole process
 
 
 def asymptotic_constant(truth: NaiveBayes, links: tuple[int, ...], alpha: float) -> float | None:
@@ -73,22 +77,16 @@ def _fisher_summary(point: Floats) -> tuple[float, Floats]:
     At distance ε from a singular set, F has an eigenvalue of ε⁶. Floats would lose it.
     """
     n, size = len(point) // 2, len(point)
-    with localcontext(Context(prec=_DIGITS, traps=[])):
+    with _precision_lock, ctx.workprec(_BITS):
         # θ is linear in each parameter, so a step of 1 gives its derivative.
         steps = np.eye(size, size + 1, dtype=int).astype(object)
-        moved = np.array([[Decimal(value)] for value in point]) + steps
+        moved = np.array([[arb(value)] for value in point.tolist()]) + steps
         tables = mixture_table(moved[:n], moved[n:-1], moved[-1])
         jacobian = tables[:, :-1] - tables[:, -1:]
-        matrix = jacobian.T @ (jacobian / tables[:, -1:])
-        determinant = Decimal(1)
-        for k in range(size):  # the sweep operator leaves −F⁻¹
-            pivot, column = matrix[k, k], matrix[:, k] / matrix[k, k]
-            determinant *= pivot
-            matrix -= np.outer(column, matrix[k])
-            matrix[k] = matrix[:, k] = column
-            matrix[k, k] = -1 / pivot
-        spread = np.array([(-variance).sqrt() for variance in matrix.diagonal()])
-        return float(determinant.ln()), (-matrix / np.outer(spread, spread)).astype(float)
+        fisher = arb_mat(jacobian.T.tolist()) * arb_mat((jacobian / tables[:, -1:]).tolist())
+        inverse = np.array(fisher.inv(nonstop=True).tolist())
+        spread = np.sqrt(inverse.diagonal())
+        return float(fisher.det().log()), (inverse / np.outer(spread, spread)).astype(float)
 
 
 def _type_1(pair: NaiveBayes, log_sigma: Floats, alpha: float) -> float:
@@ -143,12 +141,15 @@ def _plane_integral(gamma: tuple[float, ...], alpha: float) -> float:
     )
     ends = masses[:, -1:]
 
-    uniforms = scipy.stats.qmc.Sobol(n, rng=0).random(_SOBOL_POINTS).T
+    charts = list(permutations(range(n), 2))
+    count = min(_CHART_POINTS, _ALL_POINTS >> (len(charts) - 1).bit_length())
+    sobol = scipy.stats.qmc.Sobol(n, rng=0)
     powers = np.minimum([[n - 2 * alpha], [n - 1 - alpha]], 1)
-    levels = np.maximum(uniforms[:2] ** (1 / powers), _LEAST_LEVEL)
-    stretch = (levels ** (1 - powers) / powers).prod(axis=0)
     total = 0.0
-    for first, second in permutations(range(n), 2):
+    for first, second in charts:
+        uniforms = sobol.random(count).T  # new ones, so that the charts' errors average out
+        levels = np.maximum(uniforms[:2] ** (1 / powers), _LEAST_LEVEL)
+        stretch = (levels ** (1 - powers) / powers).prod(axis=0)
         order = [first, second, *(i for i in range(n) if i not in (first, second))]
         limits = np.empty_like(uniforms)
         limits[0] = ends[first]

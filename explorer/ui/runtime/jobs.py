@@ -6,14 +6,15 @@ for the same thing share one job.
 
 import threading
 from collections.abc import Hashable
-from importlib import import_module
 from typing import Any
 
 from cachetools import LRUCache
 
+from explorer.integral.curve import evidence
+from explorer.naive_bayes.model import NaiveBayes
 from explorer.ui.runtime.lanes import Job, Lane
 
-SHORT = Lane(workers=2, niceness=0, limit=30)
+SHORT = Lane(workers=2, niceness=0, limit=60)
 LONG = Lane(workers=3, niceness=10, limit=120, spares=2)
 
 _shared: LRUCache[Hashable, Job[Any]] = LRUCache(maxsize=256)
@@ -50,15 +51,10 @@ def _is_void(job: Job[Any]) -> bool:
 
 
 def warm_up() -> None:
-    """Have a worker load the sampler while the browser loads the page."""
-    job_for((_load, "explorer.integral.curve", "scipy.stats"), "start", SHORT)
+    """Have a worker load the sampler, or at first compile it, while the browser loads the page."""
+    job_for((evidence, NaiveBayes([0.2, 0.3], [0.8, 0.6], 0.5), (10,)), "start", SHORT).keep()
 
 
 def shut_down() -> None:
     SHORT.close()
     LONG.close()
-
-
-def _load(*modules: str) -> None:
-    for module in modules:
-        import_module(module)

@@ -66,6 +66,10 @@ class Job(Generic[T]):
         if not self.done:
             self._askers[asker] = time.monotonic()
 
+    def keep(self) -> None:
+        """Run to the end, though no page will ask again."""
+        self._askers[self] = float("inf")
+
     def release(self, asker: Hashable) -> None:
         self._askers.pop(asker, None)
 

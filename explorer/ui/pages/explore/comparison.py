@@ -14,7 +14,7 @@ from explorer.ui.pages.explore.state import State
 from explorer.ui.runtime.session import Store
 from explorer.ui.widgets.bridge import chart, optional
 from explorer.ui.widgets.controls import button_html
-from explorer.ui.widgets.curves import curves, kept_curve
+from explorer.ui.widgets.curves import curve_of, curves
 from explorer.ui.widgets.samples import sample_caption, sample_switch, sampled_paths
 
 _NOTES = {
@@ -47,7 +47,7 @@ def marginal_likelihood(store: Store[State], constant: float | None, height: int
     names = {place: text or "the present settings" for place, text in zip(state.pinned, texts)}
     pinned = []
     for place, pin in state.pinned.items():
-        if curve := kept_curve(f"pin-{place}", pin.truth, pin.links, pin.prior):
+        if curve := curve_of(f"pin-{place}", pin.truth, pin.links, pin.prior):
             d = dimension(pin.truth.n, len(pin.links))
             pinned.append(Pinned(place, names[place], curve, d))
 

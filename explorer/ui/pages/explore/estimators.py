@@ -12,7 +12,7 @@ from explorer.ui.pages.explore.state import State
 from explorer.ui.runtime.jobs import is_known
 from explorer.ui.runtime.session import Store, compute, session
 from explorer.ui.widgets.bridge import chart, optional
-from explorer.ui.widgets.curves import DRAFT_LINKS, DRAFT_TOLERANCE
+from explorer.ui.widgets.curves import DRAFT_TOLERANCE
 from explorer.ui.widgets.samples import sample_caption, sample_switch
 
 _ESTIMATE = (
@@ -53,6 +53,4 @@ def _exact(state: State) -> tuple[Estimators | None, bool]:
     call = estimators, state.source, state.tempered_sizes, state.fitted, 0, state.prior
     if not session().dragging or is_known(*call, state.tempered_tolerance):
         return compute("estimators", *call, state.tempered_tolerance, long=True).value, False
-    if len(state.fitted) > DRAFT_LINKS:
-        return None, True
     return compute("estimators", *call, DRAFT_TOLERANCE).value, True
