@@ -13,7 +13,7 @@ from explorer.ui.widgets.bridge import markup, notice
 from explorer.ui.widgets.controls import button
 
 _MAX_TRIES = 3  # after a worker's death. A refusal is final
-_HELP = "One HTML file that needs no server. The first build takes a minute or two."
+_HELP = "One HTML file that needs no server. The first build takes a few minutes."
 
 
 class _Build(Job[Progress]):
