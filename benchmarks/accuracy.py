@@ -1,6 +1,7 @@
-"""Errors of `evidence` at its default settings: python -m benchmarks.accuracy [seed] [n ...]
+"""Errors of `evidence` at its default settings: python -m benchmarks.accuracy [seed]
 
-Reference curves come first. Random truths are then held against a run with a quarter of the error.
+The first three rows hold it against independent routes. The rest reach every N and class prior, and
+hold it against a run of its own with a quarter of the error.
 """
 
 import sys
@@ -8,42 +9,59 @@ import sys
 import numpy as np
 
 import explorer as ex
+from tests.integral.routes import by_bridge, by_prior
 from tests.reference import rows
 from tests.truths import KINDS, random_truth
 
 SIZES = [1, 10, 30, 100, 300, 1e3, 1e4, 1e5, 1e6, 1e8, 1e10, 1e12]
+PRIORS = [1, 1, 1, 0.25, 0.5, 2, 8]
 
 
 def report(name, comparisons):
     miss, error = np.hstack(comparisons)
     rms, worst, beyond = np.sqrt(np.mean(miss**2)), abs(miss).max(), np.mean(abs(miss) > 3 * error)
-    print(f"| {name} | {len(miss)} | {rms:.3f} | {worst:.3f} | {beyond:.1%} |", flush=True)
+    figures = f"{miss.mean():+.3f} | {rms:.3f} | {worst:.3f} | {beyond:.1%}"
+    print(f"| {name} | {len(miss)} | {figures} |", flush=True)
 
 
-def against_reference(row):
+def misses(rng, truth, sizes, right, error, seeds, **options):
+    curves = [ex.evidence(truth, sizes, seed=rng.integers(1000), **options) for _ in range(seeds)]
+    return np.hstack([[own.excess - right, np.hypot(own.standard_error, error)] for own in curves])
+
+
+def against_reference(rng, row):
     truth = ex.NaiveBayes(row["a"], row["b"], row["t"])
-    curve = ex.evidence(truth, row["sizes"], row["links"], class_prior=row["class_prior"])
-    return [curve.excess - row["excess"], np.hypot(curve.standard_error, row["standard_error"])]
+    options = {"links": row["links"], "class_prior": row["class_prior"]}
+    return misses(rng, truth, row["sizes"], row["excess"], row["standard_error"], 10, **options)
+
+
+def against_bridge(rng, kind):
+    truth, sizes = random_truth(rng, kind, rng.integers(7, 11)), [3, 10, 30, 100, 1e3, 1e4]
+    right, error = np.transpose([by_bridge(truth, size) for size in sizes])
+    return misses(rng, truth, sizes, right, error, 20)
+
+
+def against_prior(rng, kind):
+    truth, alpha = random_truth(rng, kind, rng.integers(5, 9)), rng.choice(PRIORS)
+    right, error = by_prior(truth, [1, 2], alpha, 100, rng)
+    return misses(rng, truth, [1, 2], right, error, 20, class_prior=alpha)
 
 
 def against_longer_run(rng, kind, n):
-    truth, prior = random_truth(rng, kind, n), rng.choice([1, 1, 1, 0.25, 0.5, 2, 8])
-    curve = ex.evidence(truth, SIZES, seed=rng.integers(1000), class_prior=prior)
-    longer = ex.evidence(truth, SIZES, seed=1000, class_prior=prior, tolerance=0.006)
-    return [curve.excess - longer.excess, np.hypot(curve.standard_error, longer.standard_error)]
+    truth, alpha = random_truth(rng, kind, n), rng.choice(PRIORS)
+    longer = ex.evidence(truth, SIZES, seed=1000, class_prior=alpha, tolerance=0.006)
+    return misses(rng, truth, SIZES, longer.excess, longer.standard_error, 3, class_prior=alpha)
 
 
-def main(seed=0, *features):
+def main(seed=0):
     rng = np.random.default_rng(seed)
-    print("| Truths | Points | rms | Worst | Beyond 3 errors |\n|---|---|---|---|---|")
-    report("reference curves", [against_reference(row) for row in rows("evidence")])
-    found = {
-        kind: [against_longer_run(rng, kind, n) for n in features or (2, 3, 3, 3, 4, 5, 6)]
-        for kind in KINDS
-    }
-    for kind, comparisons in found.items():
-        report(kind, comparisons)
-    report("all random", [each for comparisons in found.values() for each in comparisons])
+    print("| Held against | Points | Mean | rms | Worst | Beyond 3 errors |\n" + "|---" * 6 + "|")
+    report("Reference curves", [against_reference(rng, row) for row in rows("evidence")])
+    report("Bridge sampling, n = 7 to 10", [against_bridge(rng, kind) for kind in KINDS])
+    report("The prior's own draws, n = 5 to 8", [against_prior(rng, kind) for kind in KINDS])
+    for features in ((2, 3, 3, 3), (4, 5, 6), (7, 8)):
+        found = [against_longer_run(rng, kind, n) for kind in KINDS for n in features]
+        report(f"A longer run, n = {features[0]} to {features[-1]}", found)
 
 
 if __name__ == "__main__":

@@ -30,8 +30,10 @@ _CLEAR_PEAK = 23  # that share is N·correlation² over this
 _SECOND_PEAK, _CORNER_SHARE = 0.28, 0.13  # relative to that: the next chart's peak, and a corner
 _REVEALED = (0.74, 0.84)  # √N times the weakest correlation that shows: at n = 3, and per feature
 _HIGHEST_RIDGE, _DEEPEST_RIDGE = 0.2, 0.8  # its A·B at most, and its L as a share of the depth
+_RARE_RISE, _RARE_POWER = 0.6, 8  # an end's A·B may be higher by the first times (1 − x)^second
 _END_DISTANCE = 0.4  # an end lies where ln A / ln B is 1 + this·n·L, or the reciprocal
 _SMALL_PRIOR = 0.36  # times 1/α − 1: how much deeper, and how much wider, the ends lie for α < 1
+_PRIOR_CASES = 0.75  # times α − 1: the cases of either value that the ends gain for α > 1
 _ADDED_CASES = 1.7  # that the spread of x is worked out with
 _ACROSS = 1.3  # the standard deviation of L
 _ALONG = (0, 0, 1.4, 1.4, 1.8, 2.6)  # and of the third coordinate, for each lump
@@ -77,10 +79,16 @@ def _ridge(sizes: Floats, x: Floats, level: Floats, depth: Floats, alpha: float)
     means, deviations = both = np.zeros((2, 3, *x.shape, LUMPS))
     means[0] = logit(x)[..., None]
     deviations[0] = ((sizes + _ADDED_CASES) * x * (1 - x))[..., None] ** -0.5
+    # A prior with α > 1 gives the small class of an end some more cases, which may be of any kind.
+    added = _PRIOR_CASES * max(alpha - 1, 0)
+    means[0, ..., [LOW_END, HIGH_END]] = logit((sizes * x + added) / (sizes + 2 * added))
     # At an end of the ridge one class is small, but it still holds about one of the N cases.
     floors = np.zeros_like(means[0])
     floors[..., LOW_END], floors[..., HIGH_END] = 1 / (sizes * x), 1 / (sizes * (1 - x))
-    length = -np.log(np.minimum(np.maximum(level[:, None, None], floors), _HIGHEST_RIDGE))
+    # Where the pivot is hardly ever seen to vary, that case may be any, and A·B nears 1.
+    highest = np.full_like(floors, _HIGHEST_RIDGE)
+    highest[..., [LOW_END, HIGH_END]] += _RARE_RISE * np.stack([1 - x, x], axis=-1) ** _RARE_POWER
+    length = -np.log(np.minimum(np.maximum(level[:, None, None], floors), highest))
     # In the middle t = ½, which takes ln B − ln A = −logit x, and so an L above |logit x|.
     length[..., MIDDLE] = np.maximum(length[..., MIDDLE], np.abs(logit(x)) + 1)
     means[2, ..., MIDDLE] = 2 * np.arctanh(-logit(x) / length[..., MIDDLE])
