@@ -23,8 +23,9 @@ from explorer.naive_bayes.likelihood.classes import Likelihood
 
 MAX_PARAMETERS = 1200
 # These affect the answer: when sampling gives up, and when the chains count as settled.
-_QUICK_WORK, _WORK = 2e10, 2e11  # in the units of `Likelihood.cost`: about 3 and 30 seconds
-_CHAINS = 128
+_QUICK_WORK, _WORK = 1.5e10, 1.5e11  # in the units of `Likelihood.cost`: about 3 and 30 seconds
+_WEIGHING_COST = (3, 300, 2000)  # of a draw, as a polynomial in the dimension
+_CHAINS, _MOST_SWEEPS = 128, 6000
 _BURN_IN, _PILOT, _FIRST_ROUND = 4, 8, 20  # sweeps
 _MOST_PERSISTENCE = 0.4  # of the log-likelihood and of each share, by rank
 _FORGOTTEN = 1 / 4  # of the draws, the oldest, after each round
@@ -91,8 +92,8 @@ def bridged(
         top = float(values.max())
         found = Bridge(of_chains - top, of_offers - top, _DEPENDENCE)
         unsettled = float(persistence(summaries.swapaxes(0, 1)).max()) / _MOST_PERSISTENCE
-        sweeps, pace = len(of_chains), chains.sweeps / chains.work
-        quick, affordable = (limit * pace - chains.sweeps for limit in (_QUICK_WORK, _WORK))
+        sweeps = len(of_chains)
+        quick, affordable = (_sweeps_left(chains, work) for work in (_QUICK_WORK, _WORK))
         is_quick = quick > _FORGOTTEN * sweeps
         error = found.standard_error
         converged = error <= tolerances[0 if is_quick else 1] and unsettled <= 1
@@ -115,6 +116,13 @@ def bridged(
         values = np.vstack([values[old:], theirs])
 
 
+def _sweeps_left(chains: Chains, work: float) -> float:
+    """Until so much work is done, at the pace so far."""
+    d = chains.likelihood.dimension
+    each = chains.work / chains.sweeps + _CHAINS * np.polyval(_WEIGHING_COST, d)
+    return float(min(work / each, _MOST_SWEEPS)) - chains.sweeps
+
+
 def _run(chains: Chains, draws: int, jumps: Jumps) -> tuple[Floats, Floats]:
     """So many draws from each chain. The chains tune themselves until they have proposals."""
     points, values = [], []
@@ -129,7 +137,7 @@ def _run(chains: Chains, draws: int, jumps: Jumps) -> tuple[Floats, Floats]:
 
 
 def _jump(chains: Chains, jumps: Jumps, turn: int, turns: int) -> None:
-    """Each chain picks by weight among its own point and some unused offers (Tjelmeland 2004)."""
+    """Each chain picks by weight among its own point and some unused offers."""
     coordinates, log_prior = jumps[0][0].region.charted(chains.points)
     for half, (proposal, offers) in zip(_HALVES, jumps):
         own = proposal.log_weights(coordinates[:, half], (log_prior + chains.values)[half])

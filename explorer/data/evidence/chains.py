@@ -17,6 +17,7 @@ _FASTEST_COOLING = 3.0  # which multiplies the power of the likelihood by at mos
 _FIRST_STEP, _ACCEPTANCE, _JITTER = 0.5, 0.85, (0.5, 1.3)
 _LEAPS, _LEAPS_PER_SPREAD, _COOLING_LEAPS = (10, 32), 3.0, 8
 _AT_PEAKS, _HEAT = 1 / 4, 4  # the share of chains that go to peaks, chosen at this temperature
+_MOVE_COST = 1000  # beside the likelihood, in the units of its `cost`
 _RIDGES_FROM = 100  # cases. There is one more move along the ridges for each tenfold of them.
 
 
@@ -72,7 +73,7 @@ class Chains:
             log_odds = log_odds + power * (values - self.values)
             self._move(log_odds > -rng.standard_exponential(count), points, values)
         self.sweeps += 1
-        self.work += (self.leaps + 1 + ridge_moves) * count * likelihood.cost
+        self.work += (self.leaps + 1 + ridge_moves) * count * (likelihood.cost + _MOVE_COST)
         if tune:
             self._step = min(self._step * math.exp(accepted.mean() - _ACCEPTANCE), 1)
         if tune and power == 1:
