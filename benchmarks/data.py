@@ -44,7 +44,9 @@ def classes() -> None:
         fits = np.subtract([m.log_likelihood for m in choice.models], row["log_likelihood"])
         own = np.subtract([e.log_evidence for e in choice.evidences], row["log_evidence"])[1:]
         misses += own.tolist()
-        print(f"{example.name:10} {seconds:.2f} s, worst fit {fits.min():+.3f}, ln I {own.round(3)}")
+        print(
+            f"{example.name:10} {seconds:.2f} s, worst fit {fits.min():+.3f}, ln I {own.round(3)}"
+        )
     rms, worst = np.sqrt(np.mean(np.square(misses))), np.abs(misses).max()
     print(f"In all {total:.2f} s; ln I has an rms error of {rms:.3f}, and a worst of {worst:.3f}")
 
