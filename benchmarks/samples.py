@@ -53,7 +53,7 @@ def cost():
     cases = [(name, truth, 8) for name, truth in PRESETS.items()]
     cases += [
         (f"n = {n}, {kind}", random_truth(rng, kind, n), repeats)
-        for n, repeats in ((6, 4), (10, 1))
+        for n, repeats in ((4, 8), (6, 8), (10, 2))
         for kind in KINDS[:3]
     ]
     row("", PRESETS["Regular"], 1)  # loads the modules

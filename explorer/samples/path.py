@@ -73,7 +73,8 @@ class SampledEvidence:
     @cached_property
     def best_fit(self) -> Floats:
         """The highest ln L found, less ln L₀. It takes longer than the integral, so it waits."""
-        gain = _overfit(self.truth, self.links, self.counts) - self.misfit
+        blocks = blocks_of(self.truth.n, self.links)
+        gain = _overfit(self.truth, blocks, self.counts) - self.misfit
         if not self.links:
             return gain
         linked = self.truth.marginal(self.links), margin(self.counts, self.links)
@@ -121,23 +122,22 @@ def sampled_evidence(
     powers = _checked_betas(beta, len(whole))
     counts = growing_counts(truth.table(), whole.astype(np.int64), seed)
 
-    # Each factor of the integral (Eq. 50) is measured from the fit of the sample's own shares.
-    alone = [margin(counts, [i]) for i in range(truth.n) if i not in linked]
-    zeros, ones = np.reshape(alone, (-1, len(whole), 2)).transpose(2, 0, 1)
-    log_integral, mean_loss = beta_integrals(powers * ones, powers * zeros)
+    # Each factor of the integral (Eq. 50) is measured from the truth's fit of its own features.
+    alone = [i for i in range(truth.n) if i not in linked]
+    tables = np.reshape([margin(counts, [i]) for i in alone], (-1, len(whole), 2))
+    excess, loss = beta_integrals(powers * tables[..., 1], powers * tables[..., 0])
+    overfit = powers * _overfit(truth, [(i,) for i in alone], counts)
+    excess, loss = excess + overfit, loss - overfit
     error, loss_error = np.zeros_like(whole), np.zeros_like(whole)
     converged = np.full(len(whole), True)
     if linked:
-        own, cells = truth.marginal(linked), margin(counts, linked)
-        posterior = posterior_near(own, cells / whole[:, None], powers * whole, alpha)
+        shares = margin(counts, linked) / whole[:, None]
+        posterior = posterior_near(truth.marginal(linked), shares, powers * whole, alpha)
         found = posterior.integrate(tolerance, np.random.default_rng(seed))
-        behind = powers * shortfall(cells, own.table())  # the sampler measures from the truth
-        log_integral = log_integral + found.log_integral - behind
-        mean_loss = mean_loss + found.mean_loss + behind
+        excess, loss = excess + found.log_integral, loss + found.mean_loss
         error, loss_error, converged = found.standard_error, found.loss_error, found.converged
 
     misfit = shortfall(counts, nearest_table(truth, linked)) - shortfall(counts, truth.table())
-    gain = _overfit(truth, linked, counts) - misfit
     return SampledEvidence(
         truth,
         linked,
@@ -146,9 +146,9 @@ def sampled_evidence(
         whole,
         counts,
         powers,
-        powers * gain + log_integral,
+        excess - powers * misfit,
         error,
-        mean_loss / powers - gain,
+        loss / powers + misfit,
         loss_error / powers,
         misfit,
         converged,
@@ -172,7 +172,7 @@ def _checked_betas(beta: float | Iterable[float], count: int) -> Floats:
     return np.array([checked_beta(power) for power in given])
 
 
-def _overfit(truth: NaiveBayes, links: tuple[int, ...], counts: Integers) -> Floats:
-    """What the sample's own shares gain in ln L over the truth's, in each of the model's blocks."""
-    blocks = blocks_of(truth.n, links)
-    return np.sum([shortfall(margin(counts, b), truth.marginal(b).table()) for b in blocks], axis=0)
+def _overfit(truth: NaiveBayes, blocks: list[tuple[int, ...]], counts: Integers) -> Floats:
+    """What the sample's own shares gain in ln L over the truth's, in these sets of features."""
+    gains = (shortfall(margin(counts, own), truth.marginal(own).table()) for own in blocks)
+    return sum(gains, np.zeros(len(counts)))

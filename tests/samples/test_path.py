@@ -55,6 +55,14 @@ def test_the_excess_keeps_its_digits_at_a_trillion():
     assert path.excess[0] == pytest.approx(float(exact), abs=1e-8)
 
 
+def test_a_linked_integral_keeps_its_digits_at_a_trillion():
+    """One linked feature has the likelihood of one coin, and the prior density of its mean."""
+    coin = ex.NaiveBayes([0.2], [0.6], 0.5)
+    linked, alone = (ex.sampled_evidence(coin, [1e12], own, tolerance=0.002) for own in ([0], []))
+    density = -2 * (0.4 * np.log(0.4) + 0.6 * np.log(0.6))
+    assert linked.excess - alone.excess == pytest.approx(np.log(density), abs=0.008)
+
+
 def test_a_large_regular_sample_has_its_laplace_value():
     """With three features the best fit is the sample's own table, and the constant is known."""
     path = ex.sampled_evidence(REGULAR, [1e9, 1e12], seed=6, tolerance=0.005)
