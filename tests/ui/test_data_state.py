@@ -108,10 +108,11 @@ def test_uploads_are_never_spooled_to_disk():
 
 
 def test_the_lesson_quotes_the_alzheimer_odds():
-    state, _ = State.from_query(STEPS["real-data"].query(answered=True))
+    state, _ = State.from_query(STEPS["real-data"].query(answered=True) | {"tab": "two"})
     found = {score.name: score.difference for score in run(state.python())["scores"]}
     assert math.exp(found["BIC"]) == pytest.approx(75, abs=1)
     assert round(math.exp(found["Log evidence"]), -5) == 300_000
+    assert round(math.exp(found["Log evidence"] - found["BIC"]), -3) == 4000
     low, high = (found[f"Singularity-adjusted, type {kind}"] for kind in (1, 2))
     assert low < found["Log evidence"] < high
 

@@ -113,8 +113,8 @@ def _label(trace: Trace, against: Floats, is_higher: Iterable[bool], around: int
     best, places = against.argmin(), []
     for place, above in enumerate(is_higher):
         side = "left" if (place < best) == above else "right"
-        if (place, side) in ((0, "left"), (len(against) - 1, "right")):
-            side = "center"  # or it would leave the frame
+        if place in (0, len(against) - 1):
+            side = "center"  # or it would leave the frame, or run into another
         places.append(f"{'top' if above else 'bottom'} {side}")
     trace |= {"mode": "lines+markers+text", "textposition": places}
     trace["text"] = [

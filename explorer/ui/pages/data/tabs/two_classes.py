@@ -20,7 +20,7 @@ from explorer.ui.widgets.bridge import chart, markup
 
 _NOTES = (
     "<b>Larger is better.</b> Each [[score]] stands in for ln <i>I</i>, the "
-    "logarithm of the [[marginal likelihood]]. Latent class software, and the first tab’s table, "
+    "logarithm of the [[marginal likelihood]]. Latent class software and How many classes "
     "print −2 times this AIC and BIC.",
     "The [[singularity-adjusted]] score is not the sample-size-adjusted BIC. Its [[λ]] depends on "
     "how many features truly depend on the class: three or more ([[regular]]), two ([[type 1]]) "
