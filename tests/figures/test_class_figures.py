@@ -198,8 +198,8 @@ def test_long_questions_and_answers_stay_text_and_stay_apart():
     table = ex.Table.from_frame(pd.DataFrame(rows, columns=names))
     fit = ex.fit(table, classes=1)
     profiles, pairs = profile_chart(table, fit), pairs_chart(names, ex.pair_residuals(table, fit))
-    for axis in (profiles.layout["xaxis"], profiles.layout["xaxis2"], pairs.layout["yaxis"]):
-        assert len({*axis["ticktext"]}) == 3
+    assert len({*pairs.layout["xaxis"]["ticktext"], *pairs.layout["yaxis"]["ticktext"]}) == 3
+    assert all(len({*profiles.layout[axis]["ticktext"]}) == 3 for axis in ("xaxis", "xaxis2"))
     for text in (profiles.json(), pairs.json(), estimates_html(table, fit, None)):
         assert "<i> in" not in text and "<b> is" not in text and "…<" not in text
 
