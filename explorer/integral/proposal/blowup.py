@@ -35,8 +35,8 @@ GROWTH = (1, 1, 2, 2, 4, 4, 8, 8, 16, 16, 32, 32)  # all the batches, as multipl
 # These affect only the speed.
 _RARE_CASES = 8  # a feature seen in fewer cases makes a poor pivot, so its σ² is raised by this/N
 _WIDER_CHART = 1.45  # for the strongest feature, to keep a narrow peak clear of the chart's walls
-_REPEATS, _MORE_REPEATS, _MORE_FROM = 2, 4, 5  # draws of the others for a pivot, by the features
-_PIECES = (512, 512, 512, 512, 256, 256, 128, 128, 64, 64)  # points that fit the cache, by n
+# Draws of the others for a pivot, and pivots at a time: with few features, and with _MANY or more.
+_REPEATS, _PIECES, _MANY = (2, 4), (512, 256), 5
 _SOBOL_BITS = 30
 
 # The matrices are small, so more BLAS threads would double the CPU time and gain nothing.
@@ -68,12 +68,12 @@ class BlownUpPosterior:
         centred = patterns - means[:, None]
         covariances = (centred.mT * tables[:, None]) @ centred * (1 - np.eye(n))
         least = [divergences(table, near[:, None].copy())[0] for table in tables]
+        near_means, gaps, t = to_means(near)
+        is_rare = are_rare(near_means)
         self._counts = [
-            Counts(tables[own], size, least[own], means[own], covariances[own])
+            Counts(tables[own], size, least[own], means[own], covariances[own], is_rare)
             for size, own in zip(sizes.tolist(), np.arange(len(sizes)) % len(tables))
         ]
-        near_means, gaps, t = to_means(near)
-        self._rare = are_rare(near_means)
 
         # From here on, arrays are (features, sizes). The charts compare |a − b|/units.
         x = (sizes * means.T + 1) / (sizes + 2)
@@ -113,7 +113,7 @@ class BlownUpPosterior:
         pivots, log_density = self._pivots(rows, uniforms[:4])
 
         # A point's draws lie one in each stratum of every coordinate.
-        repeats, piece = _REPEATS if n < _MORE_FROM else _MORE_REPEATS, min(_PIECES[n - 1], count)
+        repeats, piece = _REPEATS[n >= _MANY], min(_PIECES[n >= _MANY], count)
         strata = rng.permuted(np.tile(np.arange(repeats) / repeats, (2 * n - 2, 1)), axis=1)
         inner = uniforms[4:] + strata.T[..., None]
         inner -= inner >= 1
@@ -121,9 +121,7 @@ class BlownUpPosterior:
         for row in rows.tolist():
             for part in parts:
                 own = slice(end, end := end + piece)
-                points, given = draw_others(
-                    self._counts[row], pivots[:, own].copy(), part, self._rare
-                )
+                points, given = draw_others(self._counts[row], pivots[:, own].copy(), part)
                 yield Draws(row, points, log_density[own] + given)
 
     def _pivots(self, rows: Integers, uniforms: Floats) -> tuple[Floats, Floats]:

@@ -1,56 +1,56 @@
-"""Draws of the other features given the pivot: around their peak, and on a plateau beneath it."""
+"""Draws of the other features given the pivot: around their peak, and at times a second centre.
+
+Among *rare* features, a class of a few cases can be unlike all the data at a bounded cost. The peak
+then stands on a wide plateau around a = 1/2. In a *noisy* table of many features, a weak class fits
+the noise in many ways. The peak is then only one of several that lie around a = b.
+"""
 
 import numpy as np
 
-from explorer.arrays import Floats
+from explorer.arrays import Floats, Integers
 from explorer.integral.proposal.gaussian import Gaussians, sample
-from explorer.integral.proposal.given import REACH, Counts, T, whole_points
+from explorer.integral.proposal.given import REACH, A, B, Counts, T, whole_points
 from explorer.integral.proposal.peaks import MAX_STEPS, climb
 from explorer.integral.proposal.start import starting_values
 
-# These affect only the speed. A plateau needs so many features, so near to 0 or 1 on average,
-# and a class of fewer cases.
-_RARE_FROM, _RARE_MEAN, _SMALL_CLASS = 4, 0.12, 25
-_PLATEAU_REACH = 0.8  # the share of the chart's range of a − b that its centre stays in
+# These affect only how even the weights are.
+_RARE_FROM, _RARE_MEAN = 4, 0.12  # so many features, so near to 0 or 1 on average,
+_SMALL_CLASS = 25  # and a class of fewer cases
+_PLATEAU_REACH = 0.8  # the share of the chart's range of a − b that the plateau's centre stays in
+_NOISY_FROM, _NOISY_LOSS = 6, 1  # so many features, and a loss N·K above this near the peak,
+_WEAK_CLASS = 10  # and a pivot whose squared correlation with the class is below this over √N
 
 
-def are_rare(means: Floats) -> bool:
-    return len(means) >= _RARE_FROM and np.minimum(means, 1 - means).mean() < _RARE_MEAN
-
-
-def draw_others(
-    counts: Counts, pivots: Floats, uniforms: Floats, rare: bool
-) -> tuple[Floats, Floats]:
+def draw_others(counts: Counts, pivots: Floats, uniforms: Floats) -> tuple[Floats, Floats]:
     """Turn (R, 2k, M) uniforms into whole points, and their log density given the pivot."""
-    peak, values = (
-        climb(counts, pivots, starting_values(counts, pivots), MAX_STEPS),
-        uniforms.copy(),
-    )
+    peak = climb(counts, pivots, starting_values(counts, pivots), MAX_STEPS)
+    values = uniforms.copy()
     log_density = sample(peak, pivots, values, len(values))
-    if rare and len(small := np.flatnonzero(counts.size * pivots[T] < _SMALL_CLASS)):
-        own = Gaussians(*(array.take(small, axis=1) for array in peak))
-        values[..., small], log_density[:, small] = _with_plateau(
-            counts,
-            pivots.take(small, axis=1),
-            own,
-            uniforms.take(small, axis=2),
-            values[..., small],
-        )
+    own, centres = _second_centres(counts, pivots, peak.mode)
+    if len(own):
+        # Half of the draws are made anew, and all get the density of the mixture.
+        theirs, half = pivots.take(own, axis=1), len(values) // 2
+        first = Gaussians(*(array.take(own, axis=1) for array in peak))
+        second = climb(counts, theirs, centres.copy(), 1)._replace(mode=centres)
+        mixed = np.concatenate([uniforms[:half].take(own, -1), values[half:].take(own, -1)])
+        densities = sample(second, theirs, mixed, half), sample(first, theirs, mixed, 0)
+        values[..., own], log_density[:, own] = mixed, np.logaddexp(*densities) - np.log(2)
     return whole_points(pivots, values), log_density
 
 
-def _with_plateau(
-    counts: Counts, pivots: Floats, peak: Gaussians, uniforms: Floats, at_peak: Floats
-) -> tuple[Floats, Floats]:
-    """Draw half of each point's values anew around a = 1/2. The density is that of the mixture.
+def are_rare(means: Floats) -> bool:
+    return len(means) >= _RARE_FROM and bool(np.minimum(means, 1 - means).mean() < _RARE_MEAN)
 
-    Among rare features, a class of a few cases can be unlike all the data at a bounded cost, so
-    the peak stands on a wide plateau.
-    """
-    b, reach = np.split(peak.mode, 2)[1], _PLATEAU_REACH * pivots[REACH:]
-    middle = np.concatenate([np.clip(0.5, b - reach, b + reach), b])
-    plateau = climb(counts, pivots, middle.copy(), 1)._replace(mode=middle)
-    values, half = uniforms, len(uniforms) // 2
-    values[half:] = at_peak[half:]
-    of_plateau = sample(plateau, pivots, values, half)
-    return values, np.logaddexp(of_plateau, sample(peak, pivots, values, 0)) - np.log(2)
+
+def _second_centres(counts: Counts, pivots: Floats, modes: Floats) -> tuple[Integers, Floats]:
+    """The places of the pivots that need one, and its values there."""
+    is_noisy = len(counts.means) >= _NOISY_FROM and counts.size * counts.least > _NOISY_LOSS
+    if not (is_noisy or counts.is_rare):
+        return np.arange(0), modes
+    (a, b), t, reach = np.split(modes, 2), pivots[T], _PLATEAU_REACH * pivots[REACH:]
+    x, gap = pivots[B] + t * (pivots[A] - pivots[B]), pivots[A] - pivots[B]
+    is_weak = np.sqrt(counts.size) * t * (1 - t) * gap**2 < _WEAK_CLASS * x * (1 - x)
+    on_plateau = counts.is_rare & (counts.size * t < _SMALL_CLASS)
+    centres = np.where(on_plateau, [np.clip(0.5, b - reach, b + reach), b], b + t * (a - b))
+    own = np.flatnonzero(on_plateau | (is_noisy & is_weak))
+    return own, centres.reshape(modes.shape).take(own, axis=1)

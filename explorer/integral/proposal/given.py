@@ -25,6 +25,7 @@ class Counts(NamedTuple):
     least: float
     means: Floats
     covariances: Floats
+    is_rare: bool
 
 
 @inlined
