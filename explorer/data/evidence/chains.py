@@ -15,10 +15,10 @@ from explorer.naive_bayes.likelihood.classes import Likelihood
 _COOLING_SPREAD = 1.0  # the standard deviation of the log weights in one stage of cooling,
 _FASTEST_COOLING = 3.0  # which multiplies the power of the likelihood by at most this
 _FIRST_STEP, _ACCEPTANCE, _JITTER = 0.5, 0.85, (0.5, 1.3)
-_LEAPS, _LEAPS_PER_SPREAD, _COOLING_LEAPS = (10, 32), 3.0, 8
+_LEAPS, _LEAPS_PER_SPREAD, _COOLING_LEAPS = (8, 32), 3.0, 6
 _AT_PEAKS, _HEAT = 1 / 4, 4  # the share of chains that go to peaks, chosen at this temperature
 _MOVE_COST = 1000  # beside the likelihood, in the units of its `cost`
-_RIDGES_FROM = 100  # cases. There is one more move along the ridges for each tenfold of them.
+_RIDGES_FROM, _RIDGES_PER_DECADE = 1000, 1.2  # cases, and the moves along ridges for each tenfold
 
 
 class Chains:
@@ -65,7 +65,7 @@ class Chains:
         )
         accepted = log_odds > -rng.standard_exponential(count)
         self._move(accepted, points, values / power)
-        ridge_moves = max(math.ceil(math.log10(size / _RIDGES_FROM)), 0)
+        ridge_moves = max(math.ceil(_RIDGES_PER_DECADE * math.log10(size / _RIDGES_FROM)), 0)
         for _ in range(ridge_moves):
             self._turn += 1
             points, log_odds = along_ridge(likelihood, self.points, self._turn, rng)

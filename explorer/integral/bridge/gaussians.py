@@ -8,7 +8,7 @@ from numpy.random import Generator
 from explorer.arrays import Floats
 
 # These affect only the speed.
-_EM_STEPS = 3
+_EM_STEPS, _THINNING = 3, 3  # all but the last step see only every third point
 _LEAST_WORTH = 8  # a component that claims fewer independent draws is dropped
 _IGNORED = 0.02  # it ignores the points of which it claims less
 _NOISE, _NOISE_PER_DIMENSION = (
@@ -48,20 +48,21 @@ class Gaussians:
     def __init__(
         self, points: Floats, worth: float, marks: Floats, number: int, rng: Generator
     ) -> None:
-        count = points.shape[1]
-        distances = np.empty((0, count))
+        few, marks = np.ascontiguousarray(points[:, ::_THINNING]), marks[:, ::_THINNING]
+        distances = np.empty((0, count := few.shape[1]))
         for seeded in range(number):  # as in k-means++
             chances = distances.min(axis=0) + 1e-300 if seeded else np.ones(count)
             seed = marks[:, [rng.choice(count, p=chances / chances.sum())]]
             distances = np.vstack([distances, ((marks - seed) ** 2).sum(axis=0)])
-        claims = (distances == distances.min(axis=0)).astype(float)
-        for remaining in reversed(range(_EM_STEPS if number > 1 else 1)):
-            sizes = claims.sum(axis=1)
-            claims = claims[sizes >= min(_LEAST_WORTH * count / worth, sizes.max())]
-            self.parts = [_fitted(points, own, claims.sum(), worth / count) for own in claims]
-            if remaining:
-                claims = self._scaled_joints(points)[1]
-                claims /= claims.sum(axis=0)
+        self._fit(few, (distances == distances.min(axis=0)).astype(float), min(worth, count))
+        for own in [few] * (_EM_STEPS - 2) + [points]:
+            claims = self._scaled_joints(own)[1]
+            self._fit(own, claims / claims.sum(axis=0), min(worth, own.shape[1]))
+
+    def _fit(self, points: Floats, claims: Floats, worth: float) -> None:
+        sizes, worth_each = claims.sum(axis=1), worth / points.shape[1]
+        claims = claims[sizes >= min(_LEAST_WORTH / worth_each, sizes.max())]
+        self.parts = [_fitted(points, own, claims.sum(), worth_each) for own in claims]
 
     def log_density(self, points: Floats) -> Floats:
         shift, scaled = self._scaled_joints(points)
