@@ -34,7 +34,9 @@ def downloaded(app, label, **options):
 
 
 def test_the_first_screen_has_the_verdict_and_its_chart_and_leads_to_the_fit(visit):
-    app = visit("data?example=gss82&up_to=3")
+    app = visit("data?example=gss82&up_to=3&tab=fit&seed=4")
+    assert "Add the comparison of 1 to 3 classes" in app.text()
+    app.click("How many classes")
     assert "At least 3 classes." in app.text() and "2 classes do not fit" in app.text()
     chart = app.page.locator(".nb-chart").bounding_box()
     assert chart["y"] + chart["height"] < app.page.viewport_size["height"]

@@ -58,6 +58,7 @@ class Request:
     wanted: bool
     pressed: str | None = None
     latest: Any = None
+    stopped: bool = False  # by the visitor, as against never started
 
 
 @dataclass

@@ -31,12 +31,13 @@ def on_request(
     request = session().requests.get(slot)
     pressed = request and request.pressed
     if request is None or request.call != call:
-        request = session().requests[slot] = Request(
-            call, at_once or (not private and is_known(*call))
-        )
+        request = session().requests[slot] = Request(call, not private and is_known(*call))
     # A press can arrive together with the value typed just before it, and is meant for that value.
     if pressed:
         request.wanted, request.pressed = pressed == "start", None
+        request.stopped = not request.wanted
+    if at_once and not request.stopped:  # another view may have left it behind its button
+        request.wanted = True
 
     place = st.container()  # above any message from the job
     outcome: Outcome[T] = Outcome(request.latest, False, None)

@@ -5,7 +5,7 @@ from html import escape
 
 import streamlit as st
 
-from explorer.data.classes.choice import ClassChoice, ClassScores
+from explorer.data.classes.choice import ClassScores
 from explorer.data.classes.description import Description, description_in_stages
 from explorer.data.classes.verdict import Verdict
 from explorer.data.downloads import classified_file, csv_file
@@ -43,18 +43,16 @@ def fit_tab(store: Store[State], table: Table) -> None:
         long=True,
         private=state.is_private,
     )
-    words, doubts = "" if outcome.error else "Fitting the table…", ""
     if found := outcome.value:
         _profiles(state, table, found, outcome.done)
         _checks(table, found)
-        with st.container(key="extra-methods", gap="xsmall"):
-            choice = _methods(state, table, found)
-        words, doubts = (
-            _summary(found.scores),
-            _warnings(found.scores, choice.verdict if choice else None),
-        )
     elif not outcome.error:
         chart("profiles", None, _profile_height(table))
+    with st.container(key="extra-methods", gap="xsmall"):
+        verdict = _methods(state, table, found)
+    words, doubts = "" if outcome.error else "Fitting the table…", ""
+    if found:
+        words, doubts = _summary(found.scores), _warnings(found.scores, verdict)
     counts = count_buttons("Classes", "Fit", CLASS_COUNTS, state.classes)
     html = f'<div class="nb-fit">{counts}<span role="status">{words}</span></div>{doubts}'
     with top:
@@ -118,10 +116,12 @@ def _checks(table: Table, found: Description) -> None:
             chart("pairs", replace(drawn, given=fit_given(table, found.scores.fit)), _HEIGHT)
 
 
-def _methods(state: State, table: Table, found: Description) -> ClassChoice | None:
-    """Returns the comparison of the numbers of classes, if the visitor has asked for it."""
+def _methods(state: State, table: Table, found: Description | None) -> Verdict | None:
+    """Returns the verdict, if it is known. Its job goes on while another fit is awaited."""
     markup("methods", heading("A methods paragraph <small>to copy, and make your own</small>"))
     text = st.container()
     choice = class_choice(state, table, f"Add the comparison of 1 to {state.up_to} classes").value
-    text.code(methods_paragraph(table, found, choice, state.seed), language=None, wrap_lines=True)
-    return choice
+    if found:
+        paragraph = methods_paragraph(table, found, choice, state.seed)
+        text.code(paragraph, language=None, wrap_lines=True)
+    return choice.verdict if choice else None

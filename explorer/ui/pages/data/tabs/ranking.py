@@ -74,7 +74,11 @@ def _explore(state: State, table: Table, ranking: Ranking) -> None:
     best, slot = _by_evidence(ranking)[0], f"{state.source}-leader"
     found = compute(slot, fit, table, best.links, long=True, private=state.is_private).value
     links = counted(len(best.links), "link") if best.links else "no links"
-    meaning = f"The most probable structure becomes its truth: {best.singularity}, with {links}."
+    chance = percentage(best.evidence_probability or 0, best.probability_error or 0)
+    meaning = (
+        f"The most probable structure ({chance}) becomes its truth: "
+        f"{best.singularity}, with {links}."
+    )
     with st.container(key="extra-explore", horizontal=True, vertical_alignment="center"):
         explore_button(state, table, found, meaning)
 
