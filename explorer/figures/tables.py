@@ -20,6 +20,10 @@ def tag(
     return f'<span class="nb-tag" {term_attributes(kind)}>{kind}</span>'
 
 
+def estimate_tag(converged: object) -> str:
+    return tag("estimated" if converged else "not converged")
+
+
 def unbroken(html: str) -> str:
     """A short formula that stays on one line."""
     return f'<span class="nb-whole">{html}</span>'

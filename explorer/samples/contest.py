@@ -63,6 +63,10 @@ class SampledFactors:
         return (self.contest.first != self.contest.second) * np.array(both)
 
     @property
+    def converged(self) -> NDArray[np.bool_]:
+        return np.array([first.converged & second.converged for first, second in self.pairs])
+
+    @property
     def preferences(self) -> Floats:
         return choice(self.log_factors, self.errors)
 

@@ -132,6 +132,20 @@ def test_the_words_cover_the_other_contests(state, words):
     assert words in plain(chance(*selection_parts(state, 1), 1e4))
 
 
+def test_a_path_that_ran_out_of_draws_is_marked():
+    factor, samples = selection_parts(selection.State(), 1)
+    path, found = samples.pairs[0][0], ex.estimators(TRUTH, 1e4, tolerance=0.1)
+    tempered, curve = ex.estimators(TRUTH, 1e4, tolerance=0.1, sampled=True), factor.first
+    for is_converged in (True, False):
+        path.converged[:] = tempered.converged[:] = is_converged
+        for words in (
+            chance(factor, samples, 1e4),
+            sentence(explore.State(), curve, [path]),
+            estimate_sentence(explore.State(), found, [tempered]),
+        ):
+            assert ("not converged" in words) != is_converged
+
+
 def test_no_label_of_a_strip_lies_on_a_strip():
     factor, samples = selection_parts(selection.State(), 1)
     for own in (None, samples):

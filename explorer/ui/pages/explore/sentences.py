@@ -12,7 +12,7 @@ from explorer.figures.notation import (
     ratio,
 )
 from explorer.figures.tables import (
-    tag,
+    estimate_tag,
     unbroken,
 )
 from explorer.integral.plateau import Plateau, plateau
@@ -31,7 +31,9 @@ def sentence(state: State, computed: Evidence, paths: Sequence[SampledEvidence] 
         limit = f"<b>{_limit(penalty)}</b> " if penalty else ""
         return explained(limit + _on_samples(paths, state.size, state.view))
     at = _at(computed.sizes[place])
-    value = _estimated(computed.effective_penalty[place], computed.penalty_error[place])
+    value = _estimated(
+        computed.effective_penalty[place], computed.penalty_error[place], computed.converged[place]
+    )
     if penalty is None:
         return explained(f"At {at} the [[effective penalty]] is {value}")
     known = levels(state.truth.n, penalty.linked, state.prior)
@@ -49,7 +51,8 @@ def sentence(state: State, computed: Evidence, paths: Sequence[SampledEvidence] 
 def estimate_sentence(state: State, exact: Estimators, samples: Sequence[Estimators]) -> str:
     """What a perfect sampler would report at the chosen N, and what that number really is."""
     place = abs(exact.sizes - state.size).argmin()
-    size, value = exact.sizes[place], _estimated(exact.estimate[place], exact.estimate_error[place])
+    size = exact.sizes[place]
+    value = _estimated(exact.estimate[place], exact.estimate_error[place], exact.converged[place])
     smaller = unbroken(f"[[β]]<i>N</i> = {magnitude(exact.beta[place] * size)}")
     text = (
         f"At {_at(size)} the [[tempered estimate|estimate]] is {value}. "
@@ -61,13 +64,17 @@ def estimate_sentence(state: State, exact: Estimators, samples: Sequence[Estimat
         own = abs(samples[0].sizes - size).argmin()
         values = _range([(sample.estimate[own], sample.estimate_error[own]) for sample in samples])
         text += f". On {_samples(len(samples))} it is {values}"
+        if not all(sample.converged[own] for sample in samples):
+            text += f" {estimate_tag(False)}"
     return explained(f"{text}.")
 
 
 def wbic_sentence(exact: Estimators, size: float) -> str:
     place = abs(exact.sizes - size).argmin()
     at, wbic = _at(exact.sizes[place]), estimate(exact.wbic[place], exact.wbic_error[place])
-    energy = _estimated(exact.free_energy[place], exact.standard_error[place])
+    energy = _estimated(
+        exact.free_energy[place], exact.standard_error[place], exact.converged[place]
+    )
     return explained(f"At {at}, [[WBIC]] is {unbroken(wbic)} and the [[free energy]] {energy}")
 
 
@@ -80,7 +87,7 @@ def _on_samples(paths: Sequence[SampledEvidence], size: float, view: str) -> str
             "slope": ("the mean fall", *path.fall()),
         }.get(view, ("[[BIC]]’s error", path.excess - path.bic, path.standard_error))
         found.append((values[place], errors[place]))
-    kind = tag("estimated" if all(path.converged[place] for path in paths) else "not converged")
+    kind = estimate_tag(all(path.converged[place] for path in paths))
     where = f"On {_samples(len(paths))} of {_at(paths[0].sizes[place])}"
     return f"{where}, {name} is {_range(found)} {kind}"
 
@@ -96,8 +103,8 @@ def _at(size: float) -> str:
     return unbroken(f"<i>N</i> = {magnitude(size)}")
 
 
-def _estimated(value: float, error: float) -> str:
-    return unbroken(f"{estimate(value, error)} {tag('estimated')}")
+def _estimated(value: float, error: float, converged: object) -> str:
+    return unbroken(f"{estimate(value, error)} {estimate_tag(converged)}")
 
 
 def _samples(count: int) -> str:

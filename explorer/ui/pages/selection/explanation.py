@@ -17,7 +17,7 @@ from explorer.figures.notation import (
     signed,
 )
 from explorer.figures.palette import FIRST, SECOND
-from explorer.figures.tables import tag, unbroken
+from explorer.figures.tables import estimate_tag, tag, unbroken
 from explorer.integral.bayes_factor import BayesFactor
 from explorer.naive_bayes.penalty import Penalty
 from explorer.naive_bayes.selection import Contest, choice
@@ -163,7 +163,8 @@ def chance(factor: BayesFactor, samples: SampledFactors, size: float) -> str:
     size, spread = float(samples.sizes[place]), fit_spread(contest)
     errors = samples.errors[:, place]
     misses = estimate_range((samples.scores["bic"] - samples.log_factors)[:, place], errors)
-    bic = f"BIC’s ln [[Bayes factor]] is off by {unbroken(misses)} {tag('estimated')}"
+    kind = estimate_tag(samples.converged[:, place].all())
+    bic = f"BIC’s ln [[Bayes factor]] is off by {unbroken(misses)} {kind}"
     if not spread:
         return explained(
             "Both models catch the same dependence, so [[chance]] moves their fits together, and "
