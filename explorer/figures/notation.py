@@ -54,6 +54,8 @@ def decimal(value: float, digits: int = 5) -> str:
 
 def plus_minus(error: float | None) -> str:
     """What follows a value. The standard error is rounded up, so that it never reads as 0."""
+    if error and not math.isfinite(error):  # a sampler that failed cannot tell its error
+        return " ± ?"
     return f" ± {math.ceil(error * 100) / 100:.2f}" if error else ""
 
 

@@ -165,6 +165,18 @@ def test_misfit_and_all_other_doubts_stand_beside_the_verdict():
     assert class_odds_chart(choice).traces[-1]["marker"]["symbol"][1:] == ["circle", "circle-open"]
 
 
+def test_an_integral_without_a_known_error_is_still_shown():
+    *sound, last = stages()[-1].models
+    failed = replace(last.evidence, log_evidence=-2819, standard_error=np.inf, converged=False)
+    choice = replace(stages()[-1], models=(*sound, replace(last, evidence=failed)))
+    rows = cells(criteria_html(choice))
+    assert "± ?" in rows["Log marginal likelihood"][2]
+    assert "± ?" in rows["Probability, among 1 to 3"][2]
+    assert "± ?" in class_odds_chart(choice).json()
+    text = methods_paragraph(SURVEY, next(description_in_stages(SURVEY, 1, 0)), choice, 0)
+    assert "provisional" in text and "standard errors" not in text
+
+
 def test_the_tabs_for_two_classes_doubt_only_tables_that_need_more():
     doubts = {
         name: plain(doubts_about_two(*two_and_three(EXAMPLES[name].table)))

@@ -99,7 +99,8 @@ class ClassChoice:
         if not (verdict := self.verdict):
             return ()
         p, errors = np.array(verdict.probabilities), [own.standard_error for own in self.evidences]
-        return tuple((p * np.linalg.norm((np.eye(len(p)) - p) * errors, axis=1)).tolist())
+        with np.errstate(invalid="ignore"):  # an error can be infinite
+            return tuple((p * np.linalg.norm((np.eye(len(p)) - p) * errors, axis=1)).tolist())
 
     def gaps(self) -> dict[str, tuple[float, ...]]:
         """Each score on the scale of ln I, less its best value."""

@@ -98,7 +98,8 @@ def _computation(choice: ClassChoice) -> str:
     error = max(own.standard_error for own in choice.evidences)
     if not error:
         return ", computed exactly"
-    return (
-        ", estimated by bridge sampling (Meng and Wong 1996) with standard errors of at most "
-        f"{math.ceil(100 * error) / 100:.2f} in its logarithm"
-    )
+    method = ", estimated by bridge sampling (Meng and Wong 1996)"
+    if not math.isfinite(error):
+        return method
+    bound = math.ceil(100 * error) / 100
+    return f"{method} with standard errors of at most {bound:.2f} in its logarithm"

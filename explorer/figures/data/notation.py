@@ -49,7 +49,9 @@ def percentage(probability: float, error: float = 0) -> str:
     """Never 0% or 100%, which no finite sample can give."""
     if not 0.001 <= probability <= 0.999:
         return "< 0.1%" if probability < 0.5 else "> 99.9%"
-    spread = f" ± {math.ceil(error * 1000) / 10:.1f}" if error else ""
+    spread = " ± ?"
+    if math.isfinite(error):
+        spread = f" ± {math.ceil(error * 1000) / 10:.1f}" if error else ""
     return f"{100 * probability:.1f}{spread}%"
 
 

@@ -140,8 +140,10 @@ def _deviance_on_freedom(model: ClassScores) -> str:
 def _lead(verdict: Verdict) -> str:
     last = max(verdict.left_open, key=lambda k: verdict.log_odds[k - 1])
     gap = verdict.log_odds[last - 1]
-    if gap <= 2 * verdict.log_odds_errors[last - 1] or odds(gap) == "1":
+    if odds(gap) == "1":
         return "the odds are even"
+    if gap <= 2 * verdict.log_odds_errors[last - 1]:
+        return "the odds are even, within their error"
     bound = "at most " * (len(verdict.left_open) > 2)
     return f"the best, {verdict.best}, leads by {bound}{_to_one(gap)} {_strength(verdict, last)}"
 
