@@ -11,6 +11,7 @@ from scipy.special import betaln, logsumexp, zeta
 import explorer as ex
 from explorer.integral.unlinked import unlinked_evidence
 from explorer.naive_bayes.model import mixture_table
+from tests.integral.routes import by_bridge, by_prior
 from tests.reference import rows
 from tests.truths import KINDS, random_truth, truths
 
@@ -23,6 +24,15 @@ def computed(name):
     row = REFERENCE[name]
     truth = ex.NaiveBayes(row["a"], row["b"], row["t"])
     return ex.evidence(truth, row["sizes"], row["links"], class_prior=row["class_prior"])
+
+
+def assert_honest_over_seeds(truth, sizes, right, error, seeds=20, **options):
+    curves = [ex.evidence(truth, sizes, seed=seed, **options) for seed in range(seeds)]
+    misses = np.array([curve.excess for curve in curves]) - right
+    errors = np.hypot([curve.standard_error for curve in curves], error)
+    assert np.abs(misses).max() <= 0.1
+    assert np.mean(np.abs(misses) > 3 * errors) <= 0.03
+    return misses
 
 
 def test_reference_curves_meet_the_accuracy_targets_with_honest_errors():
@@ -88,14 +98,14 @@ def test_constant_features_have_a_closed_form_too(n):
     assert np.all(np.abs(curve.excess - exact) < 4 * curve.standard_error)
 
 
-@pytest.mark.parametrize("size", [10, 30])
+@pytest.mark.parametrize("size", [10, 30, 316, 1000])
 def test_a_class_unlike_all_the_data_is_not_missed(size):
     # With every answer 0, putting k rows in class 1 gives a sum of Beta functions.
     n, alpha, k = 6, 8, np.arange(size + 1)
     ways = betaln(alpha + k, alpha + size - k) - betaln(k + 1, size - k + 1) - np.log(size + 1)
     exact = logsumexp(ways - n * np.log((k + 1) * (size - k + 1))) - betaln(alpha, alpha)
-    curve = ex.evidence(ex.NaiveBayes([0] * n, [0] * n, 0.5), [size], class_prior=alpha)
-    assert curve.excess[0] == pytest.approx(exact, abs=3 * curve.standard_error[0])
+    truth = ex.NaiveBayes([0] * n, [0] * n, 0.5)
+    assert_honest_over_seeds(truth, [size], exact, 0, seeds=40, class_prior=alpha)
 
 
 def test_a_model_without_links_is_exact():
@@ -169,3 +179,30 @@ def test_the_mathematics_loads_neither_streamlit_nor_plotly():
         "print({'streamlit', 'plotly'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize(
+    ("kind", "n"), [("equal links", 7), ("rare features", 8), ("type 1", 9), ("regular", 10)]
+)
+def test_many_features_agree_with_bridge_sampling(kind, n):
+    truth, sizes = random_truth(np.random.default_rng(n), kind, n), [10, 100, 1e4]
+    right, error = np.transpose([by_bridge(truth, size, 0.01) for size in sizes])
+    misses = assert_honest_over_seeds(truth, sizes, right, error)
+    assert np.mean(misses**2) <= 0.02**2 + np.mean(error**2)
+
+
+def test_strong_links_at_a_small_size_have_no_heavy_tail():
+    truth = ex.NaiveBayes([0] * 7, [0.9] * 7, 0.5)
+    assert_honest_over_seeds(truth, [10**0.5], *by_bridge(truth, 10**0.5), seeds=60)
+
+
+def test_a_prior_that_favours_an_empty_class_has_no_heavy_tail():
+    a = [0.9, 0.8, 0.7, 0.53, 0.36, 0.73, 0.34]
+    truth = ex.NaiveBayes(a, [0.2, 0.1, *a[2:]], 0.1)
+    right = by_prior(truth, [1], 0.25, 30, np.random.default_rng(0))
+    assert_honest_over_seeds(truth, [1], *right, seeds=60, class_prior=0.25)
+
+
+@pytest.mark.parametrize("other", [0.3, 1e-9])
+def test_a_constant_feature_beside_a_very_rare_one_converges(other):
+    assert ex.evidence(ex.NaiveBayes([0, 1e-9, other], [0, 1e-9, 0.6], 0.4)).converged.all()

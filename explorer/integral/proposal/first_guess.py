@@ -1,9 +1,9 @@
 """The mixture over the pivot's coordinates, before it has seen a draw.
 
-Each chart has lumps at the peak; at the two ends and the middle of the ridge A·B = const along
-which a singular posterior spreads; and a wide one. The mixture adapts from there, and its density
-is known exactly, so everything here affects only the speed. The constants were fitted to make the
-sampler quick on random truths of every kind.
+Each chart has lumps at the peak; on the sheet of a type 1 point; at the two ends and the middle of
+the ridge A·B = const of a type 2 point; and a wide one. The mixture adapts from there, and its
+density is known exactly, so everything here affects only how even the weights are. The constants
+were fitted to make the sampler quick on random truths of every kind.
 """
 
 import numpy as np
@@ -18,16 +18,20 @@ from explorer.integral.proposal.mixture import (
     LUMPS,
     MIDDLE,
     PEAK,
+    SHEET,
     WIDE,
     ChartMixture,
 )
 from explorer.integral.proposal.pivot import gaussian_in_charts
 
-_SHARES = (0.03, 0, 0.35, 0.35, 0.15, 0)  # the middle's is times α, and the corner's follows below
+_SHARES = (0.03, 0, 0.03, 0.35, 0.35, 0.15, 0)  # the middle's is times α
 _STRONGEST_GAIN = 0.12  # what the strongest feature's chart gains with each other feature
 _PEAK_SHARES = (0.02, 0.95)  # the least and the most that its peak gets besides
 _CLEAR_PEAK = 23  # that share is N·correlation² over this
 _SECOND_PEAK, _CORNER_SHARE = 0.28, 0.13  # relative to that: the next chart's peak, and a corner
+_SHEET_SHARE = 0.25  # relative to it too, in both those charts
+_SHEET_INSET, _SHEET_SPREAD = 0.9, 1.2  # of ln(−ln A) and ln(−ln B), from their highest values
+_LOOSEST = 0.98  # a pair's cell bounds A or B if it is below this share of that of independence
 _REVEALED = (0.74, 0.84)  # √N times the weakest correlation that shows: at n = 3, and per feature
 _HIGHEST_RIDGE, _DEEPEST_RIDGE = 0.2, 0.8  # its A·B at most, and its L as a share of the depth
 _RARE_RISE, _RARE_POWER = 0.6, 8  # an end's A·B may be higher by the first times (1 − x)^second
@@ -36,7 +40,7 @@ _SMALL_PRIOR = 0.36  # times 1/α − 1: how much deeper, and how much wider, th
 _PRIOR_CASES = 0.75  # times α − 1: the cases of either value that the ends gain for α > 1
 _ADDED_CASES = 1.7  # that the spread of x is worked out with
 _ACROSS = 1.3  # the standard deviation of L
-_ALONG = (0, 0, 1.4, 1.4, 1.8, 2.6)  # and of the third coordinate, for each lump
+_ALONG = (0, 0, 0, 1.4, 1.4, 1.8, 2.6)  # and of the third coordinate, for each lump
 _WIDER, _WIDER_BY = (1.5, 2), (0, 0.4)  # the wide lump's first two deviations: times, and plus
 _WIDER_PEAK = 1.27  # times Laplace's covariance
 
@@ -44,7 +48,7 @@ _WIDER_PEAK = 1.27  # times Laplace's covariance
 def first_mixture(
     sizes: Floats,
     x: Floats,
-    correlation: Floats,
+    covariances: Floats,
     ranks: Integers,
     peak: Laplace,
     depth: Floats,
@@ -52,15 +56,23 @@ def first_mixture(
 ) -> ChartMixture:
     """`x`, `depth` and `ranks`, the features from weak to strong, are (charts, sizes).
 
-    `correlation` is the strongest between two features, and α is that of the class prior.
+    `covariances` is (n, n, sizes), with a diagonal of zeros, and α is that of the class prior.
     """
     n, rows = len(x), np.arange(len(sizes))
+    sigma = np.sqrt(x * (1 - x))
+    correlation = np.abs(covariances / (sigma[:, None] * sigma)).max(axis=(0, 1))
     # A·B is near the strongest correlation, or near the weakest that N cases could reveal.
     level = correlation + _REVEALED[0] * _REVEALED[1] ** (n - 3) / np.sqrt(sizes)
     means, deviations = _ridge(sizes[:, None], x.T, level, depth.T[..., None], alpha)
-    covariances = np.eye(3)[..., None, None, None] * deviations**2
-    means[..., [PEAK, CORNER]], of_peak = gaussian_in_charts(peak, depth)
-    covariances[..., [PEAK, CORNER]] = _WIDER_PEAK * of_peak
+    means[1:, ..., SHEET] = _sheet(sizes, x, covariances) - _SHEET_INSET
+    deviations[1:, ..., SHEET] = _SHEET_SPREAD
+    spreads = np.eye(3)[..., None, None, None] * deviations**2
+    # The table itself gives the pivot's x. Laplace's may be far off, if the peak is singular.
+    at_peak, of_peak = gaussian_in_charts(peak, depth)
+    stretch = np.ones_like(at_peak)
+    stretch[0] = deviations[0, ..., PEAK, None] / np.sqrt(of_peak[0, 0])
+    means[1:, ..., [PEAK, CORNER]] = at_peak[1:]
+    spreads[..., [PEAK, CORNER]] = _WIDER_PEAK * of_peak * stretch * stretch[:, None]
 
     shares = np.tile(np.divide(_SHARES, n), (len(sizes), n, 1))
     shares[..., MIDDLE] *= alpha
@@ -69,9 +81,23 @@ def first_mixture(
     shares[rows, ranks[-1], PEAK] += clear
     # The sheets of a type 1 point reach into the chart of the second strongest feature.
     shares[rows, ranks[-min(n, 2)], PEAK] += _SECOND_PEAK * clear
+    shares[rows, ranks[-2:], SHEET] += _SHEET_SHARE * clear
     shares[..., CORNER] = _CORNER_SHARE * shares[..., PEAK]
     shares /= shares.sum(axis=(1, 2), keepdims=True)
-    return ChartMixture(shares, means, covariances, depth.T)
+    return ChartMixture(shares, means, spreads, depth.T)
+
+
+def _sheet(sizes: Floats, x: Floats, covariances: Floats) -> Floats:
+    """The highest ln(−ln A) and ln(−ln B), as (2, sizes, charts).
+
+    Another feature's a and b stay between 0 and 1 only if 1 − A is at most P(pivot = 0 | its value)
+    over P(pivot = 0). Likewise for B and 1. Each cell is allowed one standard error more.
+    """
+    margins, signs = np.array([1 - x, x]), np.array([[1, -1], [-1, 1]])[..., None, None, None]
+    independent = margins[:, None, :, None] * margins[None, :, None]
+    cases = sizes * (independent + signs * covariances).clip(0)
+    ratios = ((cases + np.sqrt(cases) + 1) / (sizes * independent)).min(axis=(1, 3))
+    return np.log(-np.log1p(-np.minimum(ratios, _LOOSEST))).swapaxes(1, 2)
 
 
 def _ridge(sizes: Floats, x: Floats, level: Floats, depth: Floats, alpha: float) -> Floats:

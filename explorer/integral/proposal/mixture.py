@@ -15,9 +15,9 @@ from explorer.compiled import kernel
 from explorer.integral.proposal.pivot import from_corner, to_corner
 from explorer.integral.proposal.triangular import factorise
 
-# Each chart's lumps. CORNER is the peak once more, in the coordinates of `to_corner`.
-LUMPS = 6
-PEAK, CORNER, LOW_END, HIGH_END, MIDDLE, WIDE = range(LUMPS)
+# Each chart's lumps. The first two, up to PEAK, lie in the coordinates of `to_corner`.
+LUMPS = 7
+SHEET, CORNER, PEAK, LOW_END, HIGH_END, MIDDLE, WIDE = range(LUMPS)
 
 _HEIGHT = 3 / 8  # of the density of t with 4 degrees of freedom, whose quantiles have a closed form
 _I, _J = np.tril_indices(3)
@@ -26,7 +26,7 @@ _SCALE = 0.89  # of the t law that best covers a unit Gaussian
 _WIDE_SHARE, _FIRST_SHARE = 0.03, 0.04
 # The old values count as this many draws: each lump's shape; and the shares of the kinds of lump,
 # of the charts, and of single lumps. The last two are for each chart.
-_SHAPE_MEMORY = np.array([1.5, 1.5, 5.5, 5.5, 5.5, 5.5])
+_SHAPE_MEMORY = np.array([5.5, 1.5, 1.5, 5.5, 5.5, 5.5, 5.5])
 _KIND_MEMORY, _CHART_MEMORY, _LUMP_MEMORY = 5.5, 0.8, 2.8
 _LEAST_CLAIM = 1e-3  # a lump with fewer draws stays, as rounding would ruin a narrow variance
 _LEAST_SHARE = 1e-100
@@ -60,11 +60,11 @@ class ChartMixture:
             _points(means, factors, lump, _student_quantile(uniforms[1:])),
             lump // LUMPS,
         )
-        depth, own = self._depth[rows].take(chart), np.flatnonzero(lump == chart * LUMPS + CORNER)
+        depth, own = self._depth[rows].take(chart), np.flatnonzero(lump < chart * LUMPS + PEAK)
         points[:, own] = from_corner(points[:, own], depth[own])
         in_corner, jacobian = to_corner(points, depth)
         densities = _densities(shares.ravel(), means, factors, chart, points, in_corner)
-        densities[CORNER] *= jacobian
+        densities[:PEAK] *= jacobian
         total = densities.sum(axis=0)
         self._last = rows, chart, points, in_corner, densities, total
         return chart % charts, points, np.log(total)
@@ -83,7 +83,7 @@ class ChartMixture:
 
         # Along and across the ridge, the lumps of all charts first move together.
         joint = offsets.sum(axis=2, keepdims=True) / (claimed.sum(1, keepdims=True) + _SHAPE_MEMORY)
-        joint[0] = joint[..., [PEAK, CORNER]] = 0
+        joint[0] = joint[..., :LOW_END] = 0
         move = (offsets + _SHAPE_MEMORY * joint) / (claimed + _SHAPE_MEMORY)
         squares = (squares + _SHAPE_MEMORY * (old + joint[_I] * joint[_J])) / (
             claimed + _SHAPE_MEMORY
@@ -122,7 +122,7 @@ def _densities(
     """(LUMPS, M): the share times the density of each lump in a point's chart."""
     densities = np.empty((LUMPS, len(chart)))
     for kind in range(LUMPS):
-        own = in_corner if kind == CORNER else points
+        own = in_corner if kind < PEAK else points
         for m in range(len(chart)):
             j = np.uint64(chart[m] * LUMPS + kind)  # which spares the test for a negative index
             z0 = (own[0, m] - means[0, j]) / c[0, j]
@@ -144,7 +144,7 @@ def _claimed(
         for kind in range(WIDE):  # which itself stays as it is
             j, claim = chart[m] * LUMPS + kind, claims[kind, m]
             x, y, z = points[0, m], points[1, m], points[2, m]
-            if kind == CORNER:
+            if kind < PEAK:
                 y, z = in_corner[1, m], in_corner[2, m]
             u, v, w = x - means[0, j], y - means[1, j], z - means[2, j]
             for i, term in enumerate((1.0, u, v, w, u * u, v * u, v * v, w * u, w * v, w * w)):
