@@ -206,3 +206,19 @@ def test_a_prior_that_favours_an_empty_class_has_no_heavy_tail():
 @pytest.mark.parametrize("other", [0.3, 1e-9])
 def test_a_constant_feature_beside_a_very_rare_one_converges(other):
     assert ex.evidence(ex.NaiveBayes([0, 1e-9, other], [0, 1e-9, 0.6], 0.4)).converged.all()
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "t", "alpha", "size"),
+    [
+        ([0.64, 0, 1 - 1e-9, 0.13, 0.26], [0.64, 0.84, 1 - 1e-9, 1e-6, 0.26], 0.84, 8, 1e12),
+        ([0.68, 0.4, 1e-6, 1e-12], [0.7, 0, 1e-6, 0.04], 1 - 1e-16, 1, 1e12),
+        ([1e-12, 0.1], [1e-6, 1], 0.21, 1, 1e9),
+        ([1e-6], [1e-6], 1e-9, 1, 1e12),
+    ],
+)
+def test_no_seed_misses_a_chart_next_to_the_border(a, b, t, alpha, size):
+    truth = ex.NaiveBayes(a, b, t)
+    longer = ex.evidence(truth, [size], seed=1000, class_prior=alpha, tolerance=0.004)
+    right = longer.excess, longer.standard_error
+    assert_honest_over_seeds(truth, [size], *right, seeds=40, class_prior=alpha)

@@ -89,7 +89,9 @@ class BlownUpPosterior:
             of_truth = t * (1 - t) * np.abs(np.outer(gaps, gaps))[..., None]
             self._depth = _depths(np.minimum(between, of_truth), sigma, units, sizes)
         peak = laplace(tables, sizes, near)
-        self._mixture = first_mixture(sizes, x, covariances.T, ranks, peak, self._depth, class_prior)
+        self._mixture = first_mixture(
+            sizes, x, covariances.T, ranks, peak, self._depth, class_prior
+        )
 
     def integrate(self, tolerance: float, rng: Generator) -> Estimates:
         first = _BATCH if tolerance < _ROUGH else _PILOTS[0]

@@ -62,8 +62,9 @@ def first_mixture(
     sigma = np.sqrt(x * (1 - x))
     correlation = np.abs(covariances / (sigma[:, None] * sigma)).max(axis=(0, 1))
     # A·B is near the strongest correlation, or near the weakest that N cases could reveal.
-    level = correlation + _REVEALED[0] * _REVEALED[1] ** (n - 3) / np.sqrt(sizes)
-    means, deviations = _ridge(sizes[:, None], x.T, level, depth.T[..., None], alpha)
+    revealed = _REVEALED[0] * _REVEALED[1] ** (n - 3) / np.sqrt(sizes)
+    level, small = correlation + revealed, _small_class(sizes, sigma, revealed).T
+    means, deviations = _ridge(sizes[:, None], x.T, level, small, depth.T[..., None], alpha)
     means[1:, ..., SHEET] = _sheet(sizes, x, covariances) - _SHEET_INSET
     deviations[1:, ..., SHEET] = _SHEET_SPREAD
     spreads = np.eye(3)[..., None, None, None] * deviations**2
@@ -87,6 +88,17 @@ def first_mixture(
     return ChartMixture(shares, means, spreads, depth.T)
 
 
+def _small_class(sizes: Floats, sigma: Floats, revealed: Floats) -> Floats:
+    """The share at which a class unlike the rest shows in the pivot's covariances, by chart.
+
+    That takes one case at least, and more if the chart leaves the other feature little room.
+    """
+    shows = (revealed * sigma * sigma[:, None] + 1 / sizes) * np.maximum(sigma / sigma[:, None], 1)
+    if len(sigma) > 1:
+        np.einsum("iim->im", shows)[:] = np.inf
+    return np.asarray(shows.min(axis=0))
+
+
 def _sheet(sizes: Floats, x: Floats, covariances: Floats) -> Floats:
     """The highest ln(−ln A) and ln(−ln B), as (2, sizes, charts).
 
@@ -100,7 +112,9 @@ def _sheet(sizes: Floats, x: Floats, covariances: Floats) -> Floats:
     return np.log(-np.log1p(-np.minimum(ratios, _LOOSEST))).swapaxes(1, 2)
 
 
-def _ridge(sizes: Floats, x: Floats, level: Floats, depth: Floats, alpha: float) -> Floats:
+def _ridge(
+    sizes: Floats, x: Floats, level: Floats, small: Floats, depth: Floats, alpha: float
+) -> Floats:
     """The means and standard deviations, each (3, sizes, charts, lumps), around A·B = level."""
     means, deviations = both = np.zeros((2, 3, *x.shape, LUMPS))
     means[0] = logit(x)[..., None]
@@ -108,9 +122,9 @@ def _ridge(sizes: Floats, x: Floats, level: Floats, depth: Floats, alpha: float)
     # A prior with α > 1 gives the small class of an end some more cases, which may be of any kind.
     added = _PRIOR_CASES * max(alpha - 1, 0)
     means[0, ..., [LOW_END, HIGH_END]] = logit((sizes * x + added) / (sizes + 2 * added))
-    # At an end of the ridge one class is small, but it still holds about one of the N cases.
+    # At an end of the ridge one class has the share `small`.
     floors = np.zeros_like(means[0])
-    floors[..., LOW_END], floors[..., HIGH_END] = 1 / (sizes * x), 1 / (sizes * (1 - x))
+    floors[..., LOW_END], floors[..., HIGH_END] = small / x, small / (1 - x)
     # Where the pivot is hardly ever seen to vary, that case may be any, and A·B nears 1.
     highest = np.full_like(floors, _HIGHEST_RIDGE)
     highest[..., [LOW_END, HIGH_END]] += _RARE_RISE * np.stack([1 - x, x], axis=-1) ** _RARE_POWER
