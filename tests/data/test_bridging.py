@@ -6,7 +6,7 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-from scipy.special import logsumexp, softmax
+from scipy.special import betaln, logsumexp, softmax
 
 import explorer as ex
 from explorer.data.evidence import bridging
@@ -97,6 +97,16 @@ def test_a_class_too_many_costs_half_of_ln_n_in_a_huge_table():
         assert two.converged and three.converged
         costs.append(two.log_evidence - three.log_evidence - math.log(size) / 2)
     assert costs[0] == pytest.approx(costs[1], abs=0.2)
+
+
+def test_classes_that_cooling_misses_in_a_wide_table_are_found():
+    """So many features leave no doubt of any case's class, and the integral is Beta functions."""
+    table = of_classes([2] * 70, 2, 400)
+    cases = np.round(ex.class_probabilities(table, ex.fit(table))).T * table.counts
+    ones, sizes = cases @ table.patterns, cases.sum(axis=1, keepdims=True)
+    exact = betaln(ones + 1, sizes - ones + 1).sum() + betaln(*(sizes[:, 0] + 1)) + math.log(2)
+    found = ex.data_evidence(table, tolerance=0.03)
+    assert abs(found.log_evidence - exact) < 4 * found.standard_error <= 0.12
 
 
 def test_the_stated_error_is_the_spread_over_seeds():

@@ -25,7 +25,8 @@ MAX_PARAMETERS = 1200
 # These affect the answer: when sampling gives up, and when the chains count as settled.
 _QUICK_WORK, _WORK = 1.5e10, 1.5e11  # in the units of `Likelihood.cost`: about 3 and 30 seconds
 _WEIGHING_COST = (3, 300, 2000)  # of a draw, as a polynomial in the dimension
-_CHAINS, _MOST_SWEEPS = 128, 6000
+_MOST_SWEEPS = 6000
+_CHAINS, _COSTLY = (128, 32), 5e5  # the fewer from this cost on
 _BURN_IN, _PILOT, _FIRST_ROUND = 4, 8, 20  # sweeps
 _MOST_PERSISTENCE = 0.4  # of the log-likelihood and of each share, by rank
 _FORGOTTEN = 1 / 4  # of the draws, the oldest, after each round
@@ -35,7 +36,8 @@ _DEPENDENCE = 1.5
 # These affect only the speed.
 _PILOT_OFFERS = 8  # for each chain
 _JUMP_EVERY = 5  # sweeps
-_GROWTH = (1.25, 4)  # of the sweeps that count, from round to round
+_GROWTH, _SPARE = (1.25, 4), 1.1  # of the sweeps from round to round, and beyond what seems needed
+_OFFERS = 3  # for each draw of the chains, since they are cheaper
 _MOST_NUMBERS = 2**22  # in the draws that are kept at one time
 _HALVES = slice(0, None, 2), slice(1, None, 2)
 
@@ -76,51 +78,53 @@ def bridged(
 
     The second of the `tolerances` takes over from the first after a few seconds' work.
     """
-    chains = Chains(likelihood, _CHAINS, rng)
+    count = _CHAINS[likelihood.cost > _COSTLY]
+    chains = Chains(likelihood, count, rng)
     chains.send_to(peaks)
     _run(chains, _BURN_IN, [])
     # The pilot's proposal has seen every chain, so one on a peak of little mass soon leaves it.
     points, values = _run(chains, _PILOT, [])
     pilot = best_proposal(likelihood, points, values, rng)
-    jumps = [(pilot, pilot.offers(_PILOT_OFFERS * _CHAINS, rng)) for _ in _HALVES]
+    jumps = [(pilot, pilot.offers(_PILOT_OFFERS * count, rng)) for _ in _HALVES]
     points, values = _run(chains, _FIRST_ROUND, jumps)
-    most = max(_MOST_NUMBERS // chains.points.size, math.ceil(least_draws / _CHAINS), _FIRST_ROUND)
+    least = math.ceil(least_draws / count)
+    most = max(_MOST_NUMBERS // chains.points.size, least, _FIRST_ROUND)
     banked: list[_Round] = []  # rounds whose draws had to make room
     while True:
         latest, jumps = _weigh(pilot.region, points, values, rng)
         of_chains, of_offers, summaries, at_offers = map(np.concatenate, zip(*banked, latest))
         top = float(values.max())
         found = Bridge(of_chains - top, of_offers - top, _DEPENDENCE)
-        unsettled = float(persistence(summaries.swapaxes(0, 1)).max()) / _MOST_PERSISTENCE
-        sweeps = len(of_chains)
-        quick, affordable = (_sweeps_left(chains, work) for work in (_QUICK_WORK, _WORK))
-        is_quick = quick > _FORGOTTEN * sweeps
-        error = found.standard_error
-        converged = error <= tolerances[0 if is_quick else 1] and unsettled <= 1
-        if (converged or affordable < _FORGOTTEN * sweeps) and values.size >= least_draws:
+        converged, wanted = _judge(chains, summaries, found.standard_error, tolerances)
+        if not wanted and len(values) >= least:
             loss, loss_error = found.mean(top - summaries[:, 0], top - at_offers)
             value = top + found.log_integral
-            return Bridged(value, error, converged, loss - top, loss_error, points)
-
-        # The error falls faster than by the root, since the proposals improve too.
-        needs = [(error / tolerance) ** 1.5 for tolerance in tolerances]
-        need = max(min(needs[0], max(needs[1], 1 + quick / sweeps)), unsettled)
-        old = int(_FORGOTTEN * len(values))
-        added = min((np.clip(1.1 * need, *_GROWTH) - 1) * sweeps + old, affordable)
-        added = math.ceil(max(added, 2 * old, least_draws / _CHAINS - len(values) + old))
-        if 2 * len(values) > most and len(values) - old + added > most:
+            return Bridged(value, found.standard_error, converged, loss - top, loss_error, points)
+        kept, wanted = len(values) - int(_FORGOTTEN * len(values)), max(len(values) + wanted, least)
+        if wanted > most and 2 * len(values) > most:
             banked.append(latest)
-            old, added = len(values), most
-        more, theirs = _run(chains, min(added, most - len(values) + old), jumps)
-        points = np.concatenate([points[:, :, old:], more], axis=2)
-        values = np.vstack([values[old:], theirs])
+            kept = 0
+        more, theirs = _run(chains, min(wanted, most) - kept, jumps)
+        points = np.concatenate([points[:, :, len(values) - kept :], more], axis=2)
+        values = np.vstack([values[len(values) - kept :], theirs])
 
 
-def _sweeps_left(chains: Chains, work: float) -> float:
-    """Until so much work is done, at the pace so far."""
-    d = chains.likelihood.dimension
-    each = chains.work / chains.sweeps + _CHAINS * np.polyval(_WEIGHING_COST, d)
-    return float(min(work / each, _MOST_SWEEPS)) - chains.sweeps
+def _judge(
+    chains: Chains, summaries: Floats, error: float, tolerances: tuple[float, float]
+) -> tuple[bool, int]:
+    """Whether the estimate has converged, and how many more sweeps it should get: 0 to stop."""
+    sweeps, d = len(summaries), chains.likelihood.dimension
+    each = chains.work / chains.sweeps + len(chains.values) * np.polyval(_WEIGHING_COST, d)
+    quick, left = (min(work / each, _MOST_SWEEPS) - chains.sweeps for work in (_QUICK_WORK, _WORK))
+    unsettled = float(persistence(summaries.swapaxes(0, 1)).max()) / _MOST_PERSISTENCE
+    fewest = (_GROWTH[0] - 1) * sweeps
+    converged = error <= tolerances[0 if quick > fewest else 1] and unsettled <= 1
+    if converged or left < fewest:
+        return converged, 0
+    # The error falls faster than by the root, since the proposals improve too.
+    first, second = ((error / tolerance) ** 1.5 for tolerance in tolerances)
+    need = max(min(first, max(second, 1 + quick / sweeps)), unsettled)
+    return False, math.ceil(min((np.clip(_SPARE * need, *_GROWTH) - 1) * sweeps, left))
 
 
 def _run(chains: Chains, draws: int, jumps: Jumps) -> tuple[Floats, Floats]:
@@ -154,13 +158,16 @@ def _weigh(region: Region, points: Floats, values: Floats, rng: Generator) -> tu
     """Fit each half's proposal, and weigh both kinds of draws by it."""
     region = recentred(region, points, values)
     coordinates, log_prior = region.charted(points)
-    jumps, of_chains = [], []
+    jumps, of_chains, of_offers, at_offers = [], [], [], []
     for half, other in (_HALVES, _HALVES[::-1]):
         proposal = Proposal(region, coordinates[..., other], rng)
-        jumps.append((proposal, proposal.offers(values.size // 2, rng)))
         log_posterior = (log_prior + values)[:, half]
         of_chains.append(proposal.log_weights(coordinates[..., half], log_posterior))
-    of_offers = np.concatenate([offers.log_weights for _, offers in jumps])
-    at_offers = np.concatenate([offers.values for _, offers in jumps])
+        for _ in range(_OFFERS):  # in parts, of which only the last stays in memory
+            offers = proposal.offers(log_posterior.size, rng)
+            of_offers.append(offers.log_weights)
+            at_offers.append(offers.values)
+        jumps.append((proposal, offers))
     summaries = np.stack([values, *np.log(np.sort(points[-1], axis=0))], axis=1)
-    return _Round(np.hstack(of_chains), of_offers, summaries, at_offers), jumps
+    found = np.hstack(of_chains), np.hstack(of_offers), summaries, np.hstack(at_offers)
+    return _Round(*found), jumps

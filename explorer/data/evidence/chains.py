@@ -14,6 +14,7 @@ from explorer.naive_bayes.likelihood.classes import Likelihood
 # These affect only how fast the chains settle and mix.
 _COOLING_SPREAD = 1.0  # the standard deviation of the log weights in one stage of cooling,
 _FASTEST_COOLING = 3.0  # which multiplies the power of the likelihood by at most this
+_COOLING_WORK = 3e10  # and by just this once so much is spent, in the units of `Likelihood.cost`
 _FIRST_STEP, _ACCEPTANCE, _JITTER = 0.5, 0.85, (0.5, 1.3)
 _LEAPS, _LEAPS_PER_SPREAD, _COOLING_LEAPS = (8, 32), 3.0, 6
 _AT_PEAKS, _HEAT = 1 / 4, 4  # the share of chains that go to peaks, chosen at this temperature
@@ -33,6 +34,7 @@ class Chains:
         power = 0.0
         while power < 1:  # sequential Monte Carlo, without its estimate of the evidence
             rise = _COOLING_SPREAD / max(float(self.values.std()), _COOLING_SPREAD)
+            rise = 1 if self.work > _COOLING_WORK else rise
             rise = min(rise, 1 - power, (_FASTEST_COOLING - 1) * power or 1)
             levels = (np.arange(count) + rng.random()) / count
             chosen = np.searchsorted(softmax(rise * self.values).cumsum()[:-1], levels)
@@ -41,12 +43,17 @@ class Chains:
             self.sweep(tune=True, power=power)
 
     def send_to(self, peaks: Peaks) -> None:
-        """Put some chains at peaks, since cooling can miss a narrow one that forms late."""
+        """Put some chains at peaks, since cooling can miss a narrow one that forms late.
+
+        A peak's mass is at least its likelihood over N^d. So every chain below that goes too.
+        """
         likelihood, rng, count = self.likelihood, self.rng, len(self.values)
         chosen = rng.choice(len(peaks.values), count, p=softmax(peaks.values / _HEAT))
         totals = likelihood.evaluate(peaks.points, with_values=False)[1]
         near = likelihood.normalised(rng.standard_gamma(totals[..., chosen] + 1))
-        self._move(rng.random(count) < _AT_PEAKS, near, likelihood.log_likelihoods(near))
+        floor = peaks.values[0] - likelihood.dimension * math.log(likelihood.counts.sum() + 3)
+        going = (rng.random(count) < _AT_PEAKS) | (self.values < floor)
+        self._move(going, near, likelihood.log_likelihoods(near))
 
     def _move(self, chosen: np.ndarray, points: Floats, values: Floats) -> None:
         """The chains for which `chosen` is True go to these points."""

@@ -25,7 +25,7 @@ Method = Literal["exact", "blow-up", "bridge"]
 
 # These affect the answer.
 # The errors to aim at, and those that will do after a few seconds: for two classes, and for more.
-_OF_TWO, _OF_MORE = (0.0075, 0.03), (0.04, 0.05)
+_OF_TWO, _OF_MORE = (0.0075, 0.04), (0.04, 0.05)
 _BLOW_UP_TO = 4  # features. On sparser tables of real counts, its estimates run low.
 _STARTS = 64  # of the search for the peaks that sampling begins from
 _LOSS_CHAINS, _LOSS_BURN_IN, _LOSS_SWEEPS = 128, 4, 20  # for the mean loss beside an exact sum
@@ -78,7 +78,7 @@ def data_evidence(
     By default a small table gets the "exact" sum, and any other the "bridge". A `method` that does
     not suit the table is refused. Sampling starts from the prior and from the peaks that `starts`
     find, and goes on until the error is below `tolerance`, or for about half a minute. By default
-    that is 0.0075 for two classes and 0.04 for more, or after a few seconds 0.03 and 0.05.
+    that is 0.0075 for two classes and 0.04 for more, or after a few seconds 0.04 and 0.05.
     """
     linked = checked_links(links, checked_table(table).n)
     classes, beta, starts = checked_classes(classes), checked_beta(beta), checked_starts(starts)

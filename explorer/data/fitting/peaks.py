@@ -21,7 +21,7 @@ _ROUND, _FINALISTS = 64, 4  # starts
 _KEPT, _ALTERED = 12, 3 / 4  # peaks, and the share of a round that starts from them
 _PATIENCE, _PATIENCE_PER_PAIR = (96, 3072), 0.5  # starts, and for each pair of parameters
 _FRESH_ARRIVALS = 40  # fresh starts at the best value, which make more patience needless
-MOST_STARTS, _WORK = 8192, 1e9  # the budget: the second is starts times `Likelihood.cost`
+_MOST_STARTS, _WORK = 8192, 1e9  # the budget: the second is starts times `Likelihood.cost`
 _LEAST_ROUND, _MOST_NUMBERS = 8, 2**18  # a round shrinks to fit the work, and to this many numbers
 
 
@@ -40,7 +40,7 @@ class Peaks:
 def highest_peaks(likelihood: Likelihood, starts: int | None = None) -> Peaks:
     """From so many starts. By default, until the best value is confirmed or the budget is spent."""
     rng, shape = np.random.default_rng(0), (likelihood.cells + 1, likelihood.classes)
-    affordable = int(np.clip(_WORK / likelihood.cost, _LEAST_ROUND, MOST_STARTS))
+    affordable = int(np.clip(_WORK / likelihood.cost, _LEAST_ROUND, _MOST_STARTS))
     each = max(min(_ROUND, affordable, _MOST_NUMBERS // (shape[0] * shape[1])), _LEAST_ROUND)
     budget = starts or affordable
     points: Floats = np.empty((*shape, 0))
