@@ -35,7 +35,7 @@ GROWTH = (1, 1, 2, 2, 4, 4, 8, 8, 16, 16, 32, 32)  # all the batches, as multipl
 # These affect only the speed.
 _RARE_CASES = 8  # a feature seen in fewer cases makes a poor pivot, so its σ² is raised by this/N
 _WIDER_CHART = 1.45  # for the strongest feature, to keep a narrow peak clear of the chart's walls
-# Draws of the others for a pivot, and pivots at a time: with few features, and with _MANY or more.
+# Draws of the others for a pivot (even), and pivots at a time: below _MANY features, or not.
 _REPEATS, _PIECES, _MANY = (2, 4), (512, 256), 5
 _SOBOL_BITS = 30
 

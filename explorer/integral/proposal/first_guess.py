@@ -24,25 +24,27 @@ from explorer.integral.proposal.mixture import (
 )
 from explorer.integral.proposal.pivot import gaussian_in_charts
 
-_SHARES = (0.03, 0, 0.03, 0.35, 0.35, 0.15, 0)  # the middle's is times α
+_ENDS = [LOW_END, HIGH_END]
+_SHARES = (0.02, 0, 0.02, 0.35, 0.35, 0.15, 0)  # the middle's is times α
 _STRONGEST_GAIN = 0.12  # what the strongest feature's chart gains with each other feature
-_PEAK_SHARES = (0.02, 0.95)  # the least and the most that its peak gets besides
+_PEAK_SHARES = (0.02, 2.5)  # the least and the most that its peak gets besides
 _CLEAR_PEAK = 23  # that share is N·correlation² over this
-_SECOND_PEAK, _CORNER_SHARE = 0.28, 0.13  # relative to that: the next chart's peak, and a corner
-_SHEET_SHARE = 0.25  # relative to it too, in both those charts
-_SHEET_INSET, _SHEET_SPREAD = 0.9, 1.2  # of ln(−ln A) and ln(−ln B), from their highest values
+_SECOND_PEAK, _CORNER_SHARE = 0.2, 0.1  # relative to that: the next chart's peak, and a corner
+_SHEET_SHARE = 0.15  # relative to it too, in both those charts
+_SHEET_INSET, _SHEET_SPREAD = 0.8, 1.35  # of ln(−ln A) and ln(−ln B), from their highest values
 _LOOSEST = 0.98  # a pair's cell bounds A or B if it is below this share of that of independence
 _REVEALED = (0.74, 0.84)  # √N times the weakest correlation that shows: at n = 3, and per feature
-_HIGHEST_RIDGE, _DEEPEST_RIDGE = 0.2, 0.8  # its A·B at most, and its L as a share of the depth
-_RARE_RISE, _RARE_POWER = 0.6, 8  # an end's A·B may be higher by the first times (1 − x)^second
-_END_DISTANCE = 0.4  # an end lies where ln A / ln B is 1 + this·n·L, or the reciprocal
+_HIGHEST_RIDGE, _DEEPEST_RIDGE = 0.15, 0.8  # its A·B at most, and its L as a share of the depth
+_RARE_RISE, _RARE_POWER = 0.65, 8  # an end's A·B may be higher by the first times (1 − x)^second
+_BETWEEN = 0.35  # the share of the way to the other end that the deeper one moves, and spreads
+_END_DISTANCE = 0.32  # an end lies where ln A / ln B is 1 + this·n·L, or the reciprocal
 _SMALL_PRIOR = 0.36  # times 1/α − 1: how much deeper, and how much wider, the ends lie for α < 1
 _PRIOR_CASES = 0.75  # times α − 1: the cases of either value that the ends gain for α > 1
 _ADDED_CASES = 1.7  # that the spread of x is worked out with
 _ACROSS = 1.3  # the standard deviation of L
-_ALONG = (0, 0, 0, 1.4, 1.4, 1.8, 2.6)  # and of the third coordinate, for each lump
+_ALONG = (0, 0, 0, 1.55, 1.55, 1.3, 3)  # and of the third coordinate, for each lump
 _WIDER, _WIDER_BY = (1.5, 2), (0, 0.4)  # the wide lump's first two deviations: times, and plus
-_WIDER_PEAK = 1.27  # times Laplace's covariance
+_WIDER_PEAK = 1.4  # times Laplace's covariance
 
 
 def first_mixture(
@@ -121,24 +123,29 @@ def _ridge(
     deviations[0] = ((sizes + _ADDED_CASES) * x * (1 - x))[..., None] ** -0.5
     # A prior with α > 1 gives the small class of an end some more cases, which may be of any kind.
     added = _PRIOR_CASES * max(alpha - 1, 0)
-    means[0, ..., [LOW_END, HIGH_END]] = logit((sizes * x + added) / (sizes + 2 * added))
+    means[0, ..., _ENDS] = logit((sizes * x + added) / (sizes + 2 * added))
     # At an end of the ridge one class has the share `small`.
     floors = np.zeros_like(means[0])
     floors[..., LOW_END], floors[..., HIGH_END] = small / x, small / (1 - x)
-    # Where the pivot is hardly ever seen to vary, that case may be any, and A·B nears 1.
+    # Where the pivot is hardly ever seen to vary, the small class may be of any kind: A·B nears 1.
     highest = np.full_like(floors, _HIGHEST_RIDGE)
-    highest[..., [LOW_END, HIGH_END]] += _RARE_RISE * np.stack([1 - x, x], axis=-1) ** _RARE_POWER
+    highest[..., _ENDS] += _RARE_RISE * np.stack([1 - x, x], axis=-1) ** _RARE_POWER
     length = -np.log(np.minimum(np.maximum(level[:, None, None], floors), highest))
+    # A rare pivot's ends lie at very different L, and the deeper one must cover what lies between.
+    between = np.zeros_like(length)
+    between[..., _ENDS] = (length[..., _ENDS] - length[..., _ENDS[::-1]]).clip(0) * _BETWEEN
+    length -= between
     # In the middle t = ½, which takes ln B − ln A = −logit x, and so an L above |logit x|.
     length[..., MIDDLE] = np.maximum(length[..., MIDDLE], np.abs(logit(x)) + 1)
     means[2, ..., MIDDLE] = 2 * np.arctanh(-logit(x) / length[..., MIDDLE])
     deeper = _SMALL_PRIOR * max(1 / alpha - 1, 0)
-    length[..., [LOW_END, HIGH_END, WIDE]] += deeper
+    length[..., [*_ENDS, WIDE]] += deeper
     length = np.minimum(length, _DEEPEST_RIDGE * depth)
     ends = np.log1p(_END_DISTANCE * x.shape[1] * length)
     means[2, ..., LOW_END], means[2, ..., HIGH_END] = -ends[..., LOW_END], ends[..., HIGH_END]
     means[1] = logit(length / depth)
-    deviations[1] = _ACROSS * (1 + deeper) / np.maximum(length * (1 - length / depth), 1)
+    deviations[1] = np.hypot(_ACROSS * (1 + deeper), between)
+    deviations[1] /= np.maximum(length * (1 - length / depth), 1)
     deviations[2] = _ALONG
     deviations[:2, ..., WIDE] = (deviations[:2, ..., WIDE].T * _WIDER + _WIDER_BY).T
     return both

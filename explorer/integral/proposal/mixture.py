@@ -23,11 +23,11 @@ _HEIGHT = 3 / 8  # of the density of t with 4 degrees of freedom, whose quantile
 _I, _J = np.tril_indices(3)
 # These affect only the speed.
 _SCALE = 0.89  # of the t law that best covers a unit Gaussian
-_WIDE_SHARE, _FIRST_SHARE = 0.03, 0.04
+_WIDE_SHARE, _FIRST_SHARE = 0.04, 0.06
 # The old values count as this many draws: each lump's shape; and the shares of the kinds of lump,
 # of the charts, and of single lumps. The last two are for each chart.
-_SHAPE_MEMORY = np.array([5.5, 1.5, 1.5, 5.5, 5.5, 5.5, 5.5])
-_KIND_MEMORY, _CHART_MEMORY, _LUMP_MEMORY = 5.5, 0.8, 2.8
+_SHAPE_MEMORY = np.array([5, 2, 2, 7, 7, 6, 6])
+_KIND_MEMORY, _CHART_MEMORY, _LUMP_MEMORY = 4.5, 1.2, 2.4
 _LEAST_CLAIM = 1e-3  # a lump with fewer draws stays, as rounding would ruin a narrow variance
 _LEAST_SHARE = 1e-100
 
