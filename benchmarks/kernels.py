@@ -50,7 +50,7 @@ def main():
     gaussians, pivots = Gaussians(half, 10 * identity, 0 * half, half), np.ones((N + 3, LANES))
     # Each with its multiplications and divisions for one point, counted from the source.
     kernels = {
-        "A draw's likelihood": (lambda: divergences(table, points), 13 * CELLS, CELLS),
+        "A draw's likelihood": (lambda: divergences(table, points), 12 * CELLS, CELLS),
         "A Newton step's moments": (lambda: membership_moments(table, points), 10 * CELLS, CELLS),
         "Its Cholesky factor": (lambda: factorise(identity, VALUES), VALUES**3 / 6, VALUES**2 / 2),
         "Four draws": (
