@@ -5,6 +5,7 @@ Both versions get the same random truths, turn by turn, each in a process of its
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -37,6 +38,13 @@ def timer(folder):
         return float(process.stdout.readline())
 
     return seconds
+
+
+def drag(folder):
+    """Milliseconds of CPU for one update, by that version's own load benchmark."""
+    command = [sys.executable, "-m", "benchmarks.load", "--sessions", "1", "--seconds", "26"]
+    printed = subprocess.check_output(command, cwd=folder, text=True)
+    return float(re.search(r"drag: ([\d.]+) ms", printed)[1])
 
 
 def on_three_walls(rng):
@@ -73,6 +81,8 @@ def main(seed=0):
             summaries = np.median(times, axis=0), times.max(axis=0)
             cells = [f"{then:.0f} | {now:.1f} | {then / now:.1f}×" for then, now in summaries]
             print(f"| {name} | {' | '.join(cells)} |", flush=True)
+        then, now = drag(folder), drag(PACKAGE.parent)
+        print(f"| A drag update | {then:.0f} | {now:.0f} | {then / now:.1f}× | | | |")
 
 
 if __name__ == "__main__":

@@ -23,13 +23,13 @@ from .integral.curve import evidence as evidence
 from .integral.sweep import map_penalty as map_penalty
 from .naive_bayes.guesses import tempting_guesses as tempting_guesses
 from .naive_bayes.model import NaiveBayes as NaiveBayes
-from .naive_bayes.penalty import penalty as penalty
 from .naive_bayes.principal_part import points_of_zero_set as points_of_zero_set
 from .naive_bayes.principal_part import principal_part as principal_part
 from .naive_bayes.score_map import map_scores as map_scores
 from .naive_bayes.symbolic import t1 as t1
 from .naive_bayes.symbolic import t2 as t2
 from .naive_bayes.symbolic import t3 as t3
+from .naive_bayes.theory.penalty import penalty as penalty
 from .plotting.plot import plot as plot
 from .samples.estimators import estimators as estimators
 from .samples.loss import Loss as Loss

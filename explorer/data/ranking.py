@@ -14,7 +14,7 @@ from explorer.data.progress import StepsDone
 from explorer.data.scores import SHARED_LINKS, Structure, bic, singularity_of
 from explorer.data.structures import EXHAUSTIVE_UP_TO, fit_structures
 from explorer.data.table import Table, checked_binary
-from explorer.naive_bayes.theorems import Singularity
+from explorer.naive_bayes.theory.theorems import Singularity
 
 # These affect the answer: which structures get their evidence computed, and to what error.
 _LEADERS, _ALL_LEAD_UP_TO = 8, 12

@@ -9,7 +9,7 @@ from scipy.special import logsumexp
 
 from explorer.arrays import Floats
 from explorer.asymptotics import LOG_LOG_FROM, expected_score
-from explorer.naive_bayes.theorems import Singularity, dimension, theorem_case
+from explorer.naive_bayes.theory.theorems import Singularity, dimension, theorem_case
 
 Structure = tuple[int, ...]
 

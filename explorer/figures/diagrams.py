@@ -5,7 +5,7 @@ from collections.abc import Collection
 from explorer.figures.glossary import term_attributes
 from explorer.figures.notation import feature_list, indexed
 from explorer.figures.palette import ADJUSTED, GREY, INK, TRUTH, translucent
-from explorer.naive_bayes.theorems import Singularity
+from explorer.naive_bayes.theory.theorems import Singularity
 
 
 def network(

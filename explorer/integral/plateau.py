@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from explorer.integral.record import Evidence
-from explorer.naive_bayes.theorems import Singularity
+from explorer.naive_bayes.theory.theorems import Singularity
 
 # These affect the answer.
 _NEAR = 0.15  # how far from a level the slope may stray

@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from explorer.naive_bayes.model import LINK_GAP, NaiveBayes, as_written
-from explorer.naive_bayes.theorems import Singularity, theorem_case
+from explorer.naive_bayes.theory.theorems import Singularity, theorem_case
 from explorer.naive_bayes.zero_set import strongest
 
 # How many decades each path covers before it lands. Beyond, N = 10¹² cannot tell the difference.

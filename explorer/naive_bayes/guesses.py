@@ -8,7 +8,7 @@ from flint import fmpq_mat
 from explorer.naive_bayes.model import NaiveBayes
 from explorer.naive_bayes.moments import ExactPoint, exact_jacobian
 from explorer.naive_bayes.principal_part import points_of_zero_set
-from explorer.naive_bayes.theorems import Singularity, TheoremCase, theorem_case
+from explorer.naive_bayes.theory.theorems import Singularity, TheoremCase, theorem_case
 
 
 @dataclass(frozen=True)

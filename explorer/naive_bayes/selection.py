@@ -16,8 +16,8 @@ from explorer.arrays import Floats
 from explorer.divergence import NEGLIGIBLE
 from explorer.naive_bayes.crossings import crossings
 from explorer.naive_bayes.model import NaiveBayes, checked_truth, mixture_table, product_table
-from explorer.naive_bayes.penalty import Penalty, penalty
-from explorer.naive_bayes.theorems import dimension
+from explorer.naive_bayes.theory.penalty import Penalty, penalty
+from explorer.naive_bayes.theory.theorems import dimension
 
 # These affect the answer: what counts as a tie.
 _INDIFFERENT, _ERRORS = 1e-3, 2  # a ln Bayes factor within this, plus so many errors, picks neither

@@ -10,8 +10,8 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.naive_bayes.model import NaiveBayes, as_written
-from explorer.naive_bayes.sheet import Sheet
-from explorer.naive_bayes.theorems import theorem_case
+from explorer.naive_bayes.theory.sheet import Sheet
+from explorer.naive_bayes.theory.theorems import theorem_case
 
 _GRID = 19  # points along a sheet's side; it affects only how smooth the picture is
 

@@ -21,9 +21,9 @@ from explorer.integral.record import Evidence
 from explorer.integral.sweep import PenaltyMap
 from explorer.naive_bayes.approach import levels
 from explorer.naive_bayes.model import NaiveBayes, checked_truth
-from explorer.naive_bayes.penalty import Penalty, penalty
 from explorer.naive_bayes.score_map import ScoreMap
-from explorer.naive_bayes.theorems import dimension
+from explorer.naive_bayes.theory.penalty import Penalty, penalty
+from explorer.naive_bayes.theory.theorems import dimension
 from explorer.naive_bayes.zero_set import strongest
 from explorer.plotting.registry import chart_of, checked_size, checked_view
 from explorer.samples.contest import SampledFactors

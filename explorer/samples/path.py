@@ -27,7 +27,7 @@ from explorer.integral.curve import TOLERANCE, checked_sizes, posterior_near
 from explorer.integral.record import SIZES
 from explorer.integral.unlinked import beta_integrals
 from explorer.naive_bayes.model import NaiveBayes, checked_truth
-from explorer.naive_bayes.theorems import dimension
+from explorer.naive_bayes.theory.theorems import dimension
 from explorer.samples.fits import least_shortfall
 from explorer.samples.growth import growing_counts
 from explorer.samples.tables import blocks_of, margin, nearest_table, shortfall

@@ -43,6 +43,23 @@ def test_it_opens_on_figure_6a_without_scrolling(visit):
     assert {"Domain", "Truth"} <= app.traces("zero-set").keys()
 
 
+@pytest.mark.parametrize(
+    ("address", "chart"),
+    [(f"?a={'0.8,' * 9}0.7&b={'0.3,' * 9}0.2", "evidence"), ("selection", "factor")],
+)
+def test_the_curve_follows_a_drag_with_many_features(visit, address, chart):
+    app = visit(address)
+    mouse, before = app.page.mouse, app.traces(chart)["Computed"]["y"]
+    app.slider("a1").scroll_into_view_if_needed()
+    mouse.move(*centre_of(app.slider("a1")))
+    mouse.down()
+    mouse.move(*centre_of(app.slider("a1"), 0.3), steps=3)
+    assert "(draft)" in app.settle().text() and not app.page.locator(".nb-outdated").count()
+    assert not np.array_equal(app.traces(chart)["Computed"]["y"], before)
+    mouse.up()
+    assert "(draft)" not in app.settle().text()
+
+
 def test_the_page_follows_a_drag_and_keeps_the_camera(visit):
     app = visit()
     mouse, chart = app.page.mouse, app.page.locator('[data-key="zero-set"]')

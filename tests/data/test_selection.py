@@ -15,7 +15,7 @@ from explorer.data.ranking import Ranking, rank_structures, ranking_frame
 from explorer.data.repeated import repeated_samples, score_differences
 from explorer.data.scores import singular_bic, structure_log_priors
 from explorer.data.table import sample_table
-from explorer.naive_bayes.theorems import theorem_case
+from explorer.naive_bayes.theory.theorems import theorem_case
 from tests.data.simulation import simulated
 
 TABLES = {example.name: example.table for example in examples()}

@@ -9,7 +9,7 @@ from explorer.algebra.polynomials.parser import parse_polynomial
 from explorer.algebra.presets import PRESETS
 from explorer.naive_bayes.moments import ExactPoint, exact_moments, point_symbols
 from explorer.naive_bayes.principal_part import V, points_of_zero_set, principal_part
-from explorer.naive_bayes.theorems import theorem_case
+from explorer.naive_bayes.theory.theorems import theorem_case
 from explorer.naive_bayes.zero_set import landmarks
 
 

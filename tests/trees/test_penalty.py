@@ -9,7 +9,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from explorer import MarkovTree, tree_penalty
-from explorer.naive_bayes.theorems import theorem_case
+from explorer.naive_bayes.theory.theorems import theorem_case
 from explorer.trees.distribution import empty_cell
 from explorer.trees.editing import reroot, with_edge
 from explorer.trees.newick.text import from_newick

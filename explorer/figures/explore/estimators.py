@@ -12,8 +12,8 @@ from explorer.figures.given import model_given
 from explorer.figures.notation import estimate, magnitude, ratio
 from explorer.figures.palette import TRUTH
 from explorer.integral.record import MAX_SIZE
-from explorer.naive_bayes.penalty import penalty
-from explorer.naive_bayes.theorems import dimension
+from explorer.naive_bayes.theory.penalty import penalty
+from explorer.naive_bayes.theory.theorems import dimension
 from explorer.samples.estimators import Estimators
 
 _BETA = "The posterior is tempered at β = 1/ln N, and the counts are exactly N·Y."

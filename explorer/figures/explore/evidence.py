@@ -12,7 +12,7 @@ from explorer.figures.explore.samples import sample_curves
 from explorer.figures.given import model_given
 from explorer.figures.notation import SCORE_NAMES, estimate, magnitude, ratio
 from explorer.integral.record import MAX_SIZE, Evidence
-from explorer.naive_bayes.penalty import Penalty
+from explorer.naive_bayes.theory.penalty import Penalty
 from explorer.samples.path import SLOPE_DECADES, SampledEvidence
 
 VIEWS = {"excess": "Excess", "raw": "ln I", "slope": "Penalty", "residual": "Error"}

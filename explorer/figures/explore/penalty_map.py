@@ -12,7 +12,7 @@ from explorer.figures.palette import SEQUENTIAL, TRUE_POINT
 from explorer.integral.record import MAX_SIZE, SIZES
 from explorer.integral.sweep import PenaltyMap
 from explorer.naive_bayes.approach import DECADES, Path
-from explorer.naive_bayes.theorems import Singularity
+from explorer.naive_bayes.theory.theorems import Singularity
 
 _TARGETS = {"type1": "a type 1 point", "type2": "a type 2 point", "t0": "an empty class"}
 

@@ -7,7 +7,7 @@ from itertools import combinations
 from explorer.figures.given import written_apart
 from explorer.figures.notation import feature_list, lowered
 from explorer.naive_bayes.model import NaiveBayes
-from explorer.naive_bayes.penalty import penalty
+from explorer.naive_bayes.theory.penalty import penalty
 
 MAX_PINS = 4
 _NAMED = 2  # a label gives up to this many differences in full

@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.figures.curves import Curve
 from explorer.figures.notation import SCORE_NAMES
-from explorer.naive_bayes.penalty import Penalty
+from explorer.naive_bayes.theory.penalty import Penalty
 from explorer.samples.path import SampledEvidence
 
 

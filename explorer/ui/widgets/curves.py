@@ -5,9 +5,9 @@ from typing import Any, cast
 
 from explorer.integral.curve import evidence
 from explorer.integral.record import SIZES, Evidence
-from explorer.naive_bayes.constants import asymptotic_constant
 from explorer.naive_bayes.model import NaiveBayes
-from explorer.naive_bayes.penalty import Penalty
+from explorer.naive_bayes.theory.constants import asymptotic_constant
+from explorer.naive_bayes.theory.penalty import Penalty
 from explorer.ui.runtime.jobs import is_known
 from explorer.ui.runtime.session import Outcome, compute, session
 

@@ -7,7 +7,7 @@ from explorer.figures.explore.pins import MAX_PINS, description, labels
 from explorer.figures.glossary import explained
 from explorer.figures.palette import PINS
 from explorer.figures.tables import line_key, note
-from explorer.naive_bayes.theorems import dimension
+from explorer.naive_bayes.theory.theorems import dimension
 from explorer.samples.path import SLOPE_DECADES
 from explorer.ui.pages.explore.sentences import sentence
 from explorer.ui.pages.explore.state import State

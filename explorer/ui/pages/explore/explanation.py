@@ -21,7 +21,7 @@ from explorer.figures.tables import (
     unbroken,
     value_list,
 )
-from explorer.naive_bayes.penalty import Penalty
+from explorer.naive_bayes.theory.penalty import Penalty
 from explorer.ui.pages.explore.state import State
 from explorer.ui.widgets.controls import button_html
 

@@ -18,7 +18,7 @@ from explorer.figures.tables import (
 from explorer.integral.plateau import Plateau, plateau
 from explorer.integral.record import Evidence
 from explorer.naive_bayes.approach import levels
-from explorer.naive_bayes.penalty import Penalty
+from explorer.naive_bayes.theory.penalty import Penalty
 from explorer.samples.estimators import Estimators
 from explorer.samples.path import SampledEvidence
 from explorer.ui.pages.explore.state import State

@@ -9,8 +9,8 @@ from explorer.figures.explore.pins import MAX_PINS, Pin
 from explorer.integral import curve
 from explorer.naive_bayes.approach import DECADES, Path
 from explorer.naive_bayes.model import MAX_FEATURES, NaiveBayes
-from explorer.naive_bayes.penalty import Penalty, penalty
 from explorer.naive_bayes.relocation import look_alike
+from explorer.naive_bayes.theory.penalty import Penalty, penalty
 from explorer.naive_bayes.zero_set import strongest
 from explorer.samples import estimators
 from explorer.ui.links import FLAG, features, number, one_of, setting

@@ -6,7 +6,7 @@ from explorer.figures.glossary import explained
 from explorer.figures.method.guesses import guesses_chart
 from explorer.figures.tables import heading, line_key, note, table, tag, verdict
 from explorer.naive_bayes.guesses import Guess, Guesses, compared_guesses
-from explorer.naive_bayes.theorems import Singularity
+from explorer.naive_bayes.theory.theorems import Singularity
 from explorer.ui.pages.method.inputs import beside_parameters
 from explorer.ui.pages.method.showing import derived
 from explorer.ui.pages.method.state import State

@@ -19,9 +19,9 @@ from explorer.figures.notation import (
 from explorer.figures.palette import FIRST, SECOND
 from explorer.figures.tables import estimate_tag, tag, unbroken
 from explorer.integral.bayes_factor import BayesFactor
-from explorer.naive_bayes.penalty import Penalty
 from explorer.naive_bayes.selection import Contest, choice
-from explorer.naive_bayes.theorems import dimension
+from explorer.naive_bayes.theory.penalty import Penalty
+from explorer.naive_bayes.theory.theorems import dimension
 from explorer.samples.contest import SampledFactors, chance_of_disagreeing, fit_spread
 from explorer.ui.links import write_number
 from explorer.ui.pages.selection.state import PRESETS, State

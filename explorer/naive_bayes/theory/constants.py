@@ -16,7 +16,7 @@ from scipy.special import betaln, expit, gammaln, log_expit, logsumexp
 from explorer.arrays import Floats
 from explorer.binary_moments import table_from_central
 from explorer.naive_bayes.model import NaiveBayes, log_class_prior, mixture_table
-from explorer.naive_bayes.sheet import Sheet
+from explorer.naive_bayes.theory.sheet import Sheet
 
 _HALF_LOG_2PI = log(2 * pi) / 2
 # These affect the answer: how many digits a constant has.

@@ -6,9 +6,9 @@ from functools import cached_property
 from explorer.arguments import Links, checked_class_prior, checked_links
 from explorer.arrays import Floats
 from explorer.asymptotics import expected_score, expected_slope
-from explorer.naive_bayes.constants import asymptotic_constant
 from explorer.naive_bayes.model import NaiveBayes, checked_truth
-from explorer.naive_bayes.theorems import TheoremCase, theorem_case
+from explorer.naive_bayes.theory.constants import asymptotic_constant
+from explorer.naive_bayes.theory.theorems import TheoremCase, theorem_case
 
 
 @dataclass(frozen=True)
