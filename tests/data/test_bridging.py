@@ -109,6 +109,15 @@ def test_classes_that_cooling_misses_in_a_wide_table_are_found():
     assert abs(found.log_evidence - exact) < 4 * found.standard_error <= 0.12
 
 
+def test_the_mean_loss_of_many_seeds_is_the_plain_mean_of_the_posteriors_draws():
+    table = of_classes([2] * 12, 2, 60)
+    runs = [ex.data_evidence(table, None, seed, 0.02, "bridge") for seed in range(16)]
+    weighed = [run.mean_loss for run in runs]
+    plain = [-posterior_draws(table, 8000, seed=seed).log_likelihood.mean() for seed in range(16)]
+    error = math.hypot(np.std(weighed, ddof=1), np.std(plain, ddof=1)) / 4
+    assert abs(np.mean(weighed) - np.mean(plain)) < 3 * error < 0.1
+
+
 def test_the_stated_error_is_the_spread_over_seeds():
     table = of_classes([2] * 5, 2, 150, missing=0.1)
     runs = [ex.data_evidence(table, seed=seed, classes=3) for seed in range(24)]

@@ -169,5 +169,6 @@ def _weigh(region: Region, points: Floats, values: Floats, rng: Generator) -> tu
             at_offers.append(offers.values)
         jumps.append((proposal, offers))
     summaries = np.stack([values, *np.log(np.sort(points[-1], axis=0))], axis=1)
+    summaries = np.dstack([summaries[..., half] for half in _HALVES])  # as `of_chains` has them
     found = np.hstack(of_chains), np.hstack(of_offers), summaries, np.hstack(at_offers)
     return _Round(*found), jumps
