@@ -44,10 +44,13 @@ def test_it_opens_on_figure_6a_without_scrolling(visit):
 
 
 @pytest.mark.parametrize(
-    ("address", "chart"),
-    [(f"?a={'0.8,' * 9}0.7&b={'0.3,' * 9}0.2", "evidence"), ("selection", "factor")],
+    ("address", "chart", "draft"),
+    [
+        (f"?a={'0.8,' * 9}0.7&b={'0.3,' * 9}0.2", "evidence", "Computed"),
+        ("selection", "factor", "Computed (draft)"),
+    ],
 )
-def test_the_curve_follows_a_drag_with_many_features(visit, address, chart):
+def test_the_curve_follows_a_drag_with_many_features(visit, address, chart, draft):
     app = visit(address)
     mouse, before = app.page.mouse, app.traces(chart)["Computed"]["y"]
     app.slider("a1").scroll_into_view_if_needed()
@@ -55,7 +58,7 @@ def test_the_curve_follows_a_drag_with_many_features(visit, address, chart):
     mouse.down()
     mouse.move(*centre_of(app.slider("a1"), 0.3), steps=3)
     assert "(draft)" in app.settle().text() and not app.page.locator(".nb-outdated").count()
-    assert not np.array_equal(app.traces(chart)["Computed"]["y"], before)
+    assert not np.array_equal(app.traces(chart)[draft]["y"], before)
     mouse.up()
     assert "(draft)" not in app.settle().text()
 
