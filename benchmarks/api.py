@@ -63,7 +63,7 @@ def of_a_table(rng, large):
         "class_probabilities": lambda: ex.class_probabilities(table, fit),
         "pair_residuals": lambda: ex.pair_residuals(table, fit),
         "profile_intervals": lambda: ex.profile_intervals(table, fit),
-        "bootstrap_test": lambda: ex.bootstrap_test(table, 2),
+        "bootstrap_test, 9 replicates": lambda: ex.bootstrap_test(table, 2, replicates=9),
         "compare_classes": lambda: ex.compare_classes(table),
         "rank_structures": lambda: ex.rank_structures(narrow),
     }

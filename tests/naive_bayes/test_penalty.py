@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 
 import explorer as ex
+from explorer.naive_bayes.theory import constants
 from tests.reference import rows
-from tests.truths import random_truth, truths
+from tests.truths import KINDS, random_truth, truths
 
 LARGEST = np.array([1e12])
 
@@ -89,6 +90,17 @@ def test_the_constant_holds_for_other_truths_and_priors(kind, n, alpha):
     found = ex.penalty(truth, class_prior=alpha)
     curve = ex.evidence(truth, LARGEST, class_prior=alpha, tolerance=0.005)
     assert curve.excess == pytest.approx(found.adjusted(LARGEST) + found.constant, abs=0.02)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_floats_give_the_constant_of_the_precise_arithmetic(kind, monkeypatch):
+    rng = np.random.default_rng(0)
+    cases = [random_truth(rng, kind, n) for n in (3, 4, 5, 6) * 3]
+    cases = [truth for truth in cases if not truth.empty_cell()]
+    usual = [ex.penalty(truth).constant for truth in cases]
+    monkeypatch.setattr(constants, "_MOST_CONDITION", 0)
+    monkeypatch.setattr(constants, "_regular", constants._regular.__wrapped__)  # not the cached
+    assert [ex.penalty(truth).constant for truth in cases] == pytest.approx(usual, abs=1e-9)
 
 
 def test_the_constant_keeps_its_precision_next_to_a_singular_set():

@@ -20,7 +20,8 @@ from explorer.naive_bayes.theory.sheet import Sheet
 
 _HALF_LOG_2PI = log(2 * pi) / 2
 # These affect the answer: how many digits a constant has.
-_BITS = 768  # of the arithmetic on the Fisher matrix
+_MOST_CONDITION = 1e6  # of the Fisher matrix's root, up to which floats give C to nine decimals
+_BITS = 768  # of the arithmetic beyond that
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(40)  # along each side of a sheet
 _LOGITS, _LOGIT_STEP = np.linspace(-200, 200, 20001, retstep=True)  # of t, for one link
 _GRID = 2000  # values of each δ on the planes
@@ -74,19 +75,31 @@ def _regular(truth: NaiveBayes, alpha: float) -> float:
 def _fisher_summary(point: Floats) -> tuple[float, Floats]:
     """ln det F and the correlations of F⁻¹.
 
-    At distance ε from a singular set, F has an eigenvalue of ε⁶. Floats would lose it.
+    At distance ε from a singular set, F has an eigenvalue of ε⁶. Where floats would lose it, the
+    work is done with more digits.
     """
-    n, size = len(point) // 2, len(point)
+    if np.isfinite(root := _fisher_root(point)).all():
+        _, values, axes = np.linalg.svd(np.linalg.qr(root, mode="r"))
+        if values[0] < _MOST_CONDITION * values[-1]:
+            return 2 * float(np.log(values).sum()), _correlations(axes.T / values**2 @ axes)
     with _precision_lock, ctx.workprec(_BITS):
-        # θ is linear in each parameter, so a step of 1 gives its derivative.
-        steps = np.eye(size, size + 1, dtype=int).astype(object)
-        moved = np.array([[arb(value)] for value in point.tolist()]) + steps
-        tables = mixture_table(moved[:n], moved[n:-1], moved[-1])
-        jacobian = tables[:, :-1] - tables[:, -1:]
-        fisher = arb_mat(jacobian.T.tolist()) * arb_mat((jacobian / tables[:, -1:]).tolist())
-        inverse = np.array(fisher.inv(nonstop=True).tolist())
-        spread = np.sqrt(inverse.diagonal())
-        return float(fisher.det().log()), (inverse / np.outer(spread, spread)).astype(float)
+        precise = arb_mat(_fisher_root(np.array([*map(arb, point.tolist())])).tolist())
+        fisher = precise.transpose() * precise
+        return float(fisher.det().log()), _correlations(np.array(fisher.inv(nonstop=True).tolist()))
+
+
+def _fisher_root(point: np.ndarray) -> np.ndarray:
+    """R = ∂θ/√θ, with a row for each cell, in the point's own kind of number. F is RᵀR."""
+    n, size = len(point) // 2, len(point)
+    # θ is linear in each parameter, so a step of 1 gives its derivative.
+    moved = point[:, None] + np.eye(size, size + 1, dtype=int).astype(point.dtype)
+    tables = mixture_table(moved[:n], moved[n:-1], moved[-1])
+    return np.asarray((tables[:, :-1] - tables[:, -1:]) / np.sqrt(tables[:, -1:]))
+
+
+def _correlations(covariance: np.ndarray) -> Floats:
+    spread = np.sqrt(covariance.diagonal())
+    return np.asarray(covariance / np.outer(spread, spread), dtype=float)
 
 
 def _type_1(pair: NaiveBayes, log_sigma: Floats, alpha: float) -> float:
