@@ -99,11 +99,12 @@ async def drag(url, process, dragging):
     async with join(url) as socket:
         visitor, rng, count = Visitor(url, socket), random.Random(dragging), 100
         await visitor.finished_page()
-        before, visitor.received_bytes = usage(process)[0], 0
+        before, start, visitor.received_bytes = usage(process)[0], time.monotonic(), 0
         for _ in range(count):  # a2 keeps the truth at type 1, whose picture is the heaviest
             await visitor.finished_page([["truth", "a2", rng.uniform(0.01, 0.99)]], dragging)
         cpu, size = (usage(process)[0] - before) / count, visitor.received_bytes / count
-        print(f"{'drag' if dragging else 'release'}: {1e3 * cpu:.0f} ms CPU, {size / 1e3:.0f} KB")
+        wait, name = (time.monotonic() - start) / count, "drag" if dragging else "release"
+        print(f"{name}: {1e3 * cpu:.0f} ms CPU, {1e3 * wait:.0f} ms wait, {size / 1e3:.0f} KB")
 
 
 async def student(url, seed, end, waits):

@@ -1,3 +1,7 @@
+import asyncio
+import socket
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
@@ -21,6 +25,23 @@ def test_the_reply_that_starts_an_upload_or_a_download_survives_a_new_run(kind):
     queue.enqueue(reply)
     queue.clear(retain_lifecycle_msgs=True)
     assert queue.flush() == [reply]
+
+
+def test_a_connection_to_a_socket_like_streamlits_sends_at_once():
+    async def option_of_the_servers_end():
+        accepted = asyncio.Queue()
+        listener = socket.create_server(("127.0.0.1", 0))
+        server = await asyncio.start_server(lambda _, own: accepted.put_nowait(own), sock=listener)
+        with socket.create_connection(listener.getsockname()):
+            writer = await accepted.get()
+            own = writer.get_extra_info("socket")
+            option = own.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+            writer.close()
+        server.close()
+        return option
+
+    with ThreadPoolExecutor() as thread:  # Playwright's event loop may be running in this one
+        assert thread.submit(asyncio.run, option_of_the_servers_end()).result()
 
 
 def test_new_input_waits_for_the_end_of_a_run_but_a_stop_does_not():

@@ -1,5 +1,7 @@
 """Every change that the app makes to a library. requirements.txt pins Streamlit for their sake."""
 
+import socket
+from asyncio import base_events
 from typing import Any
 
 from starlette.formparsers import MultiPartParser
@@ -25,6 +27,11 @@ def _with_their_callbacks(widgets: WStates, active: Any, *others: Any, **options
         del widgets.widget_metadata[gone]
 
 
+def _send_at_once(connection: socket.socket) -> None:
+    if connection.family in (socket.AF_INET, socket.AF_INET6):
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+
 def apply() -> None:
     # New input would break off a run at any point, even inside the callback of the input before,
     # which is then lost or half applied. Our runs are short, so each one finishes.
@@ -38,6 +45,9 @@ def apply() -> None:
     # Any two runs, of any visitors, would delete a download before its browser has fetched it.
     # The janitor ages downloads by the clock instead.
     MediaFileManager.remove_orphaned_files = lambda self: None  # type: ignore[method-assign]
+    # asyncio does this only for a socket that names its protocol, and Streamlit's does not. Each
+    # update would wait 40 ms for the browser to acknowledge its first message.
+    base_events._set_nodelay = _send_at_once  # type: ignore[attr-defined]
     # Streamlit would ask a public service for this machine's address.
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
     # Starlette would move an upload to a temporary file once it passes 1 MB. 0 means never.
