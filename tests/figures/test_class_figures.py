@@ -116,7 +116,8 @@ def test_the_chart_fills_in_and_its_marks_stand_where_the_ticks_say():
     rows, axis = read(charts[-1].csv()), charts[-1].layout["yaxis"]
     assert [float(row["BIC"]) for row in rows] == pytest.approx((bics - bics.min()) / 2)
     tick = dict(zip(axis["ticktext"], axis["tickvals"]))
-    assert charts[-1].traces[-2]["text"][1] == "49 : 1"
+    labels = charts[-1].layout["annotations"]
+    assert (2, "49 : 1") in [(label["x"], label["text"]) for label in labels]
     assert tick["20 : 1"] > charts[-1].traces[-2]["y"][1] > tick["1,000 : 1"]
 
 

@@ -1,7 +1,7 @@
 """The odds against each number of classes, by the integral and by the scores that stand for it."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,13 +15,14 @@ from explorer.figures.chart import Chart, Trace
 from explorer.figures.data.notation import LONGEST_ODDS, SYMBOLS, in_full, odds, style_of
 from explorer.figures.data.verdict import kind_of
 from explorer.figures.notation import counted
-from explorer.figures.palette import COMPUTED, LINES, translucent
+from explorer.figures.palette import COMPUTED, LINES, PAPER, translucent
 
 _INTEGRAL = "Marginal likelihood"
 _SCORES = ("AIC", "Singular BIC", "BIC")  # the later is drawn on top
 _OPEN_ODDS = STRENGTHS["strong"]
 _TICKS = (1, STRENGTHS["positive"], _OPEN_ODDS, 1e3, 1e6, 1e12, 1e30, 1e100, 1e300)
 _LEAST_DEPTH = math.log(1e3)
+_LABEL_GAP = 7  # pixels from a point
 
 
 def class_odds_chart(choice: ClassChoice) -> Chart:
@@ -30,10 +31,11 @@ def class_odds_chart(choice: ClassChoice) -> Chart:
     against = {name: -np.array(gaps[name]) for name in (*_SCORES, EVIDENCE)}
     traces = [_curve(name, name, against[name]) for name in _SCORES]
     traces.append(_integral(choice, against[EVIDENCE]))
+    labels: list[dict[str, Any]] = []
     if choice.verdict:
-        fewest = choice.verdict.at_least
-        _label(traces[-1], against[EVIDENCE], against[EVIDENCE] <= against["BIC"], fewest)
-        _label(traces[-2], against["BIC"], against[EVIDENCE] > against["BIC"], fewest)
+        fewest, is_higher = choice.verdict.at_least, against[EVIDENCE] <= against["BIC"]
+        labels += _labels(traces[-1], against[EVIDENCE], is_higher, fewest)
+        labels += _labels(traces[-2], against["BIC"], ~is_higher, fewest)
 
     bottom = _height(max(own.max(initial=_LEAST_DEPTH) for own in against.values()))
     top = -0.1 * bottom
@@ -54,6 +56,7 @@ def class_odds_chart(choice: ClassChoice) -> Chart:
             "range": [bottom - top, top],
         },
         "shapes": [band | {"fillcolor": translucent(COMPUTED, 0.1)}],
+        "annotations": labels,
         "hovermode": "closest",
         "showlegend": True,
     }
@@ -108,19 +111,27 @@ def _integral(choice: ClassChoice, against: Floats) -> Trace:
     return trace
 
 
-def _label(trace: Trace, against: Floats, is_higher: Iterable[bool], around: int) -> None:
-    """Labels the points next to `around`, on the side where neither line runs."""
-    best, places = against.argmin(), []
-    for place, above in enumerate(is_higher):
-        side = "left" if (place < best) == above else "right"
+def _labels(
+    trace: Trace, against: Floats, is_higher: Iterable[bool], around: int
+) -> Iterator[dict[str, Any]]:
+    """For the points next to `around`, on the side where neither line runs."""
+    for place, (gap, above) in enumerate(zip(against, is_higher)):
+        anchor = "right" if (place < against.argmin()) == above else "left"
         if place in (0, len(against) - 1):
-            side = "center"  # or it would leave the frame, or run into another
-        places.append(f"{'top' if above else 'bottom'} {side}")
-    trace |= {"mode": "lines+markers+text", "textposition": places}
-    trace["text"] = [
-        _ratio(gap) if gap and abs(k - around) <= 1 else "" for k, gap in enumerate(against, 1)
-    ]
-    trace["textfont"] = {"color": trace["line"]["color"], "size": 14, "weight": 600}
+            anchor = "center"  # or it would leave the frame. A line may pass behind it.
+        if gap and abs(place + 1 - around) <= 1:
+            yield {
+                "text": _ratio(gap),
+                "x": place + 1,
+                "y": _height(gap),
+                "xanchor": anchor,
+                "yanchor": "bottom" if above else "top",
+                "yshift": _LABEL_GAP if above else -_LABEL_GAP,
+                "font": {"color": trace["line"]["color"], "size": 14, "weight": 600},
+                "bgcolor": PAPER,
+                "borderpad": 0,
+                "showarrow": False,
+            }
 
 
 def _alt(against: dict[str, Floats]) -> str:
