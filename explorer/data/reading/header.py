@@ -42,6 +42,7 @@ class OuterRows:
         for i, row in enumerate(self.rows):
             is_named = self._names[i] >= self._half and self._names[i] > self._answers[i]
             is_numbered = self._numbering(i) > 2 and (len(row) > 3 or row[0] not in ("0", "1"))
+            is_numbered &= not (self.rows[i + 1 :] == row).any(axis=0).all()  # like a case
             if (is_named or not found) and self._starts_export(i):
                 return self.extended(i, i + 1)
             if is_numbered or (is_named and not self._is_title[i]):
@@ -92,7 +93,7 @@ class OuterRows:
         i = int((self._is_title & (self._answers == 0)).argmin())
         row = self._plain[i]
         words = {*row[~self._is_figure[i]]} - _CODES - MISSING_MARKS
-        is_numbered = len(row) == 3 and self._numbering(i) == (row != "").sum() > 1
+        is_numbered = self._numbering(i) == (row != "").sum() > 1
         if self._names[i] or is_numbered or len(words) == len(row):
             header, case = {"header": self.lines[i]}, {"header": False}
             cause = f"Is {self._shown(i)} the header, or a case?"

@@ -141,3 +141,15 @@ def test_a_broken_file_gets_a_message_that_names_the_cause(content, cause):
 def test_a_wrong_header_is_refused(header, cause):
     with pytest.raises(ValueError, match=cause):
         read(text(CASES), header=header)
+
+
+@pytest.mark.parametrize(
+    ("top", "codes"), [("0,1", "01"), ("1,2", "12"), ("2,3,4", "12345"), ("1,2,3,4", "12345")]
+)
+def test_a_top_line_that_counts_up_is_asked_about_if_it_could_be_a_case(top, codes):
+    cases = [[code] * len(top.split(",")) for code in codes * 20]
+    content = text(cases, top.replace(",", " "))
+    with pytest.raises(Question, match="the header, or a case"):
+        read(content, values=list(codes))
+    sizes = [read(content, values=list(codes), header=own).size for own in (False, 1)]
+    assert sizes == [len(cases) + 1, len(cases)]
