@@ -62,7 +62,8 @@ class Visitor:
         await self.socket.send(request.SerializeToString())
         state = None
         while True:
-            data = await asyncio.wait_for(self.socket.recv(), 60)
+            async with asyncio.timeout(60):  # `wait_for` can swallow a cancellation
+                data = await self.socket.recv()
             self.received_bytes += len(data)
             reply = ForwardMsg.FromString(data)
             element = reply.delta.new_element
@@ -88,21 +89,24 @@ def fresh_value(rng):
     return [["truth", rng.choice(SLIDERS), rng.uniform(0.01, 0.99)]]
 
 
-def usage(process):
-    """CPU seconds and resident megabytes of the server with its workers."""
-    family = [process, *process.children()]
-    cpu = sum(sum(member.cpu_times()[:2]) for member in family)
-    return cpu, sum(member.memory_info().rss for member in family) / 1e6
+def cpu_seconds(process):
+    return sum(sum(member.cpu_times()[:2]) for member in [process, *process.children()])
+
+
+def megabytes(process):
+    """Of the server with its workers: all resident sizes added, and with shared pages once."""
+    sizes = [member.memory_full_info() for member in [process, *process.children()]]
+    return [round(sum(getattr(own, kind) for own in sizes) / 1e6) for kind in ("rss", "pss")]
 
 
 async def drag(url, process, dragging):
     async with join(url) as socket:
         visitor, rng, count = Visitor(url, socket), random.Random(dragging), 100
         await visitor.finished_page()
-        before, start, visitor.received_bytes = usage(process)[0], time.monotonic(), 0
+        before, start, visitor.received_bytes = cpu_seconds(process), time.monotonic(), 0
         for _ in range(count):  # a2 keeps the truth at type 1, whose picture is the heaviest
             await visitor.finished_page([["truth", "a2", rng.uniform(0.01, 0.99)]], dragging)
-        cpu, size = (usage(process)[0] - before) / count, visitor.received_bytes / count
+        cpu, size = (cpu_seconds(process) - before) / count, visitor.received_bytes / count
         wait, name = (time.monotonic() - start) / count, "drag" if dragging else "release"
         print(f"{name}: {1e3 * cpu:.0f} ms CPU, {1e3 * wait:.0f} ms wait, {size / 1e3:.0f} KB")
 
@@ -132,11 +136,9 @@ async def watch(process, end):
     memory = []
     while time.monotonic() < end:
         await asyncio.sleep(5)
-        memory.append(usage(process)[1])
-    print(
-        "memory, MB, by fifths of the run:",
-        [round(part.max()) for part in np.array_split(memory, 5)],
-    )
+        memory.append(megabytes(process))
+    fifths = [part.max(axis=0).tolist() for part in np.array_split(memory, 5)]
+    print("MB resident and proportional, by fifths of the run:", fifths)
 
 
 async def measure(url, process, options):
@@ -176,7 +178,7 @@ async def bystander(url, process, label):
                 await visitor.finished_page(fresh_value(rng))
                 waits.append(time.monotonic() - start)
         results.append(f"n = {n}: median {np.median(waits):.2f} s, worst {max(waits):.2f} s")
-    print(f"{label}: {'; '.join(results)}; {usage(process)[1]:.0f} MB", flush=True)
+    print(f"{label}: {'; '.join(results)}; {megabytes(process)} MB", flush=True)
 
 
 async def crowd(url, process, options):

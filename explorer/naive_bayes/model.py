@@ -109,6 +109,8 @@ class NaiveBayes:
 
         A product of small parameters can underflow, so all between 0 and 1 are taken to be ½.
         """
+        if {0, 1}.isdisjoint((*self.a, *self.b)):
+            return None
         a, b, t = (np.where(np.mod(p, 1), 0.5, p) for p in (self.a, self.b, self.t))
         empty = np.flatnonzero(mixture_table(a, b, t) == 0)
         return f"{empty[0]:0{self.n}b}" if len(empty) else None

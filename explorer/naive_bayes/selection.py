@@ -114,7 +114,9 @@ class Contest:
 
     def _fit_gaps(self, name: str, values: Floats) -> tuple[Floats, Floats]:
         """The difference in f_Y at these values of one parameter, and a bound on its rounding."""
-        columns = np.array(np.broadcast_arrays(*(self.truth.parameters | {name: values}).values()))
+        given = self.truth.parameters
+        columns = np.outer([*given.values()], np.ones(len(values)))
+        columns[[*given].index(name)] = values
         a, b, t = columns[: self.truth.n], columns[self.truth.n : -1], columns[-1]
         dependent = (a != b).any(axis=1)
         shared = ([i for i in links if dependent[i]] for links in (self.first, self.second))

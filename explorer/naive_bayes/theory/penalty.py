@@ -1,6 +1,6 @@
 """Which asymptotic formula applies to a truth and a fitted model."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from explorer.arguments import Links, checked_class_prior, checked_links
@@ -43,4 +43,4 @@ def penalty(truth: NaiveBayes, links: Links = None, class_prior: float = 1) -> P
             "possible (Rusakov & Geiger’s assumption A2). Move a parameter away from 0 or 1."
         )
     case = theorem_case(truth.n, len(linked), len(set(linked) & set(truth.links)), alpha)
-    return Penalty(**asdict(case), truth=truth, links=linked, class_prior=alpha)
+    return Penalty(**vars(case), truth=truth, links=linked, class_prior=alpha)
