@@ -64,9 +64,9 @@ def cost():
 def accuracy():
     """Small samples against their exact sums, and larger ones against the sampler for tables."""
 
-    def row(n, sizes, name):
+    def row(n, sizes, name, kinds=KINDS):
         misses, errors, rng = [], [], np.random.default_rng(n)
-        for seed, kind in enumerate(KINDS):
+        for seed, kind in enumerate(kinds):
             path = ex.sampled_evidence(random_truth(rng, kind, n), sizes, seed=seed)
             for counts, value, error in zip(path.counts, path.log_evidence, path.standard_error):
                 other = ex.data_evidence(ex.Table.from_counts(counts), tolerance=0.01)
@@ -78,7 +78,9 @@ def accuracy():
 
     groups = (([1, 3, 10], "1 to 10"), ([100, 1e4, 1e8], "10² to 10⁸"))
     header = ["n", "N", "Points", "rms", "Worst", "Beyond three standard errors"]
-    table(header, (row(n, *group) for n in (3, 6) for group in groups))
+    cases = [(n, *group) for n in (3, 6) for group in groups]
+    cases.append((10, [100, 1e4, 1e6], "10² to 10⁶, type 2", ["type 2"] * 12))
+    table(header, (row(*case) for case in cases))
 
 
 def wander(samples=300):
