@@ -45,6 +45,16 @@ def test_larger_samples_agree_with_the_sampler_for_observed_tables(truth):
         assert abs(value - other.log_evidence) < 4 * np.hypot(error, other.standard_error)
 
 
+@pytest.mark.parametrize(
+    ("n", "a", "size", "seed"), [(6, 0.6, 1e4, 1), (8, 0.6, 1e4, 0), (10, 0.66, 1e3, 1)]
+)
+def test_among_equal_links_the_peak_is_found_in_whichever_the_sample_favours(n, a, size, seed):
+    path = ex.sampled_evidence(ex.NaiveBayes([a] * n, [1 - a] * n, 0.5), [size] * 8, seed=seed)
+    other = ex.data_evidence(next(iter(tables(path))), tolerance=0.005)
+    error = np.hypot(path.standard_error.mean(), other.standard_error)
+    assert abs(path.log_evidence.mean() - other.log_evidence) < 2 * error
+
+
 def test_the_excess_keeps_its_digits_at_a_trillion():
     path = ex.sampled_evidence(TYPE_2, [1e12], links=[], seed=5)
     with mpmath.workdps(40):

@@ -79,8 +79,8 @@ class BlownUpPosterior:
         x = (sizes * means.T + 1) / (sizes + 2)
         sigma, between = np.sqrt(x * (1 - x)), np.abs(covariances.T)
         units = np.sqrt(sigma**2 + _RARE_CASES / sizes)
-        ranks = (np.abs(gaps)[:, None] / units).argsort(axis=0)
-        units[ranks[-1], np.arange(len(sizes))] /= _WIDER_CHART
+        peak = laplace(tables, sizes, near)
+        units[(peak.gaps / units).argmax(axis=0), np.arange(len(sizes))] /= _WIDER_CHART
         features = np.arange(n)
         others = features[:-1, None] + (features[:-1, None] >= features)
         self._reaches = (units[others] / units).reshape(n - 1, units.size)  # for a pivot's gap of 1
@@ -88,9 +88,8 @@ class BlownUpPosterior:
         if is_truth:
             of_truth = t * (1 - t) * np.abs(np.outer(gaps, gaps))[..., None]
             self._depth = _depths(np.minimum(between, of_truth), sigma, units, sizes)
-        peak = laplace(tables, sizes, near)
         self._mixture = first_mixture(
-            sizes, x, covariances.T, ranks, peak, self._depth, class_prior
+            sizes, x, covariances.T, units, peak, self._depth, class_prior
         )
 
     def integrate(self, tolerance: float, rng: Generator) -> Estimates:

@@ -9,7 +9,7 @@ were fitted to make the sampler quick on random truths of every kind.
 import numpy as np
 from scipy.special import logit
 
-from explorer.arrays import Floats, Integers
+from explorer.arrays import Floats
 from explorer.integral.proposal.laplace import Laplace
 from explorer.integral.proposal.mixture import (
     CORNER,
@@ -31,6 +31,8 @@ _PEAK_SHARES = (0.02, 2.5)  # the least and the most that its peak gets besides
 _CLEAR_PEAK = 23  # that share is N·correlation² over this
 _SECOND_PEAK, _CORNER_SHARE = 0.2, 0.1  # relative to that: the next chart's peak, and a corner
 _SHEET_SHARE = 0.15  # relative to it too, in both those charts
+_RIVAL_SHARE, _ALL_RIVALS = 0.2, 0.6  # and at most for each close rival's peak, and for all of them
+_RIVAL_REACH = 1.5  # standard deviations behind the strongest, over which a rival's share falls
 _SHEET_INSET, _SHEET_SPREAD = 0.8, 1.35  # of ln(−ln A) and ln(−ln B), from their highest values
 _LOOSEST = 0.98  # a pair's cell bounds A or B if it is below this share of that of independence
 _REVEALED = (0.74, 0.84)  # √N times the weakest correlation that shows: at n = 3, and per feature
@@ -51,12 +53,12 @@ def first_mixture(
     sizes: Floats,
     x: Floats,
     covariances: Floats,
-    ranks: Integers,
+    units: Floats,
     peak: Laplace,
     depth: Floats,
     alpha: float,
 ) -> ChartMixture:
-    """`x`, `depth` and `ranks`, the features from weak to strong, are (charts, sizes).
+    """`x`, `depth` and the `units` in which the charts compare |a − b| are (charts, sizes).
 
     `covariances` is (n, n, sizes), with a diagonal of zeros, and α is that of the class prior.
     """
@@ -77,11 +79,17 @@ def first_mixture(
     means[1:, ..., [PEAK, CORNER]] = at_peak[1:]
     spreads[..., [PEAK, CORNER]] = _WIDER_PEAK * of_peak * stretch * stretch[:, None]
 
+    strengths, variances = peak.gaps / units, peak.gap_variances / units**2
+    ranks = strengths.argsort(axis=0)  # from weak to strong
     shares = np.tile(np.divide(_SHARES, n), (len(sizes), n, 1))
     shares[..., MIDDLE] *= alpha
     shares[rows, ranks[-1]] *= 1 + _STRONGEST_GAIN * (n - 1)
     clear = np.clip(sizes * correlation**2 / _CLEAR_PEAK, *_PEAK_SHARES)
     shares[rows, ranks[-1], PEAK] += clear
+    # The peak reaches into the chart of every feature that may be the strongest.
+    lags = (strengths.max(axis=0) - strengths) ** 2 / (variances + variances[ranks[-1], rows])
+    rivals = _RIVAL_SHARE * (lags > 0) * np.exp(-lags / (2 * _RIVAL_REACH**2))
+    shares[..., PEAK] += (clear * rivals / np.maximum(rivals.sum(axis=0) / _ALL_RIVALS, 1)).T
     # The sheets of a type 1 point reach into the chart of the second strongest feature.
     shares[rows, ranks[-min(n, 2)], PEAK] += _SECOND_PEAK * clear
     shares[rows, ranks[-2:], SHEET] += _SHEET_SHARE * clear

@@ -6,6 +6,7 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.naive_bayes.likelihood.full_table import observed_information
+from explorer.naive_bayes.likelihood.two_classes import split
 
 # These affect only the speed.
 _INSET_CASES = 3  # the centre stays 1/(N + this) or more from the border
@@ -21,6 +22,17 @@ class Laplace(NamedTuple):
     centre: Floats
     deviations: Floats
     steps: Floats
+
+    @property
+    def gaps(self) -> Floats:
+        """Each feature's |a − b| at the mean, as (n, M)."""
+        a, b, _ = split(self.centre + np.einsum("kpm,km->pm", self.deviations, self.steps))
+        return np.abs(a - b)
+
+    @property
+    def gap_variances(self) -> Floats:
+        by_a, by_b, _ = split(self.deviations.swapaxes(0, 1))
+        return np.asarray(((by_a - by_b) ** 2).sum(axis=1))
 
 
 def laplace(tables: Floats, sizes: Floats, near: Floats) -> Laplace:
