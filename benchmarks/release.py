@@ -62,7 +62,7 @@ def main(seed=0):
     works = {
         "Curve, n = 3": ("curve", truths(3, 6)),
         "Curve, n = 6": ("curve", truths(6, 3)),
-        "Curve, n = 10": ("curve", truths(10, 1)),
+        "Curve, n = 10": ("curve", truths(10, 3)),
         "Curve, n = 3, three parameters at 0 or 1": (
             "curve",
             [on_three_walls(rng) for _ in range(60)],
