@@ -52,9 +52,9 @@ def wait(browser, condition):
     WebDriverWait(browser, 120, 0.1).until(lambda _: browser.execute_script(f"return {condition}"))
 
 
-@pytest.mark.parametrize("page", STARTS)
-def test_a_page_has_its_layout_and_its_charts(firefox, url, page):
-    firefox.get(url + STARTS[page])
+@pytest.mark.parametrize("address", [*STARTS.values(), "?samples=1", "?tab=estimators"])
+def test_a_page_has_its_layout_and_its_charts(firefox, url, address):
+    firefox.get(url + address)
     wait(firefox, f"({SETTLED})()")
     layout = firefox.execute_script(LAYOUT)
     assert layout["rules"] > 50 and set(layout["sliders"]) <= {"flex"}

@@ -22,7 +22,7 @@ _SCORES = ("AIC", "Singular BIC", "BIC")  # the later is drawn on top
 _OPEN_ODDS = STRENGTHS["strong"]
 _TICKS = (1, STRENGTHS["positive"], _OPEN_ODDS, 1e3, 1e6, 1e12, 1e30, 1e100, 1e300)
 _LEAST_DEPTH = math.log(1e3)
-_LABEL_GAP = 7  # pixels from a point
+_LABEL_GAP, _OVERHANG = 7, 22  # pixels: from a point, and beyond the first or last one
 
 
 def class_odds_chart(choice: ClassChoice) -> Chart:
@@ -117,14 +117,16 @@ def _labels(
     """For the points next to `around`, on the side where neither line runs."""
     for place, (gap, above) in enumerate(zip(against, is_higher)):
         anchor = "right" if (place < against.argmin()) == above else "left"
-        if place in (0, len(against) - 1):
-            anchor = "center"  # or it would leave the frame. A line may pass behind it.
+        # At either end it must stay in the frame, so a line may pass behind it.
+        outward = (place == len(against) - 1) - (place == 0)
+        anchor = {-1: "left", 1: "right"}.get(outward, anchor)
         if gap and abs(place + 1 - around) <= 1:
             yield {
                 "text": _ratio(gap),
                 "x": place + 1,
                 "y": _height(gap),
                 "xanchor": anchor,
+                "xshift": outward * _OVERHANG,
                 "yanchor": "bottom" if above else "top",
                 "yshift": _LABEL_GAP if above else -_LABEL_GAP,
                 "font": {"color": trace["line"]["color"], "size": 14, "weight": 600},
