@@ -15,6 +15,7 @@ from explorer.arguments import Links, checked_links
 from explorer.arrays import Floats
 from explorer.divergence import NEGLIGIBLE
 from explorer.naive_bayes.crossings import crossings
+from explorer.naive_bayes.likelihood.two_classes import split
 from explorer.naive_bayes.model import NaiveBayes, checked_truth, mixture_table, product_table
 from explorer.naive_bayes.theory.penalty import Penalty, penalty
 from explorer.naive_bayes.theory.theorems import dimension
@@ -117,7 +118,7 @@ class Contest:
         given = self.truth.parameters
         columns = np.outer([*given.values()], np.ones(len(values)))
         columns[[*given].index(name)] = values
-        a, b, t = columns[: self.truth.n], columns[self.truth.n : -1], columns[-1]
+        a, b, t = split(columns)
         dependent = (a != b).any(axis=1)
         shared = ([i for i in links if dependent[i]] for links in (self.first, self.second))
         first, second = (_gain(a[links], b[links], t) for links in shared)

@@ -33,6 +33,7 @@ from explorer.figures.data.verdict import (
     ruled_out,
 )
 from explorer.figures.glossary import unmarked
+from explorer.figures.palette import BIC
 from explorer.figures.tables import tag
 from explorer.ui.pages.data.state import EXAMPLES
 
@@ -117,7 +118,8 @@ def test_the_chart_fills_in_and_its_marks_stand_where_the_ticks_say():
     assert [float(row["BIC"]) for row in rows] == pytest.approx((bics - bics.min()) / 2)
     tick = dict(zip(axis["ticktext"], axis["tickvals"]))
     labels = charts[-1].layout["annotations"]
-    assert (2, "49 : 1") in [(label["x"], label["text"]) for label in labels]
+    of_bic = {own["x"]: own["text"] for own in labels if own["font"]["color"] == BIC}
+    assert of_bic[2] == "49 : 1"
     assert tick["20 : 1"] > charts[-1].traces[-2]["y"][1] > tick["1,000 : 1"]
 
 

@@ -92,15 +92,16 @@ def test_the_constant_holds_for_other_truths_and_priors(kind, n, alpha):
     assert curve.excess == pytest.approx(found.adjusted(LARGEST) + found.constant, abs=0.02)
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_floats_give_the_constant_of_the_precise_arithmetic(kind, monkeypatch):
+def test_floats_give_the_constant_of_the_precise_arithmetic(monkeypatch):
     rng = np.random.default_rng(0)
-    cases = [random_truth(rng, kind, n) for n in (3, 4, 5, 6) * 3]
+    cases = [random_truth(rng, kind, n) for kind in KINDS for n in (3, 4, 5, 6) * 3]
     cases = [truth for truth in cases if not truth.empty_cell()]
     usual = [ex.penalty(truth).constant for truth in cases]
     monkeypatch.setattr(constants, "_MOST_CONDITION", 0)
     monkeypatch.setattr(constants, "_regular", constants._regular.__wrapped__)  # not the cached
-    assert [ex.penalty(truth).constant for truth in cases] == pytest.approx(usual, abs=1e-9)
+    precise = [ex.penalty(truth).constant for truth in cases]
+    assert precise == pytest.approx(usual, abs=1e-9)
+    assert precise != usual  # so both routes were taken
 
 
 def test_the_constant_keeps_its_precision_next_to_a_singular_set():

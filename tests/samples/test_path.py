@@ -50,7 +50,7 @@ def test_larger_samples_agree_with_the_sampler_for_observed_tables(truth):
 )
 def test_among_equal_links_the_peak_is_found_in_whichever_the_sample_favours(n, a, size, seed):
     path = ex.sampled_evidence(ex.NaiveBayes([a] * n, [1 - a] * n, 0.5), [size] * 8, seed=seed)
-    other = ex.data_evidence(next(iter(tables(path))), tolerance=0.005)
+    other = ex.data_evidence(tables(path)[0], tolerance=0.005)
     error = np.hypot(path.standard_error.mean(), other.standard_error)
     assert abs(path.log_evidence.mean() - other.log_evidence) < 2 * error
 

@@ -39,13 +39,11 @@ class OuterRows:
     def header(self) -> range:
         """The places of the header's rows. Without one, an empty range at the first case."""
         found: list[int] = []
-        for i, row in enumerate(self.rows):
+        for i in range(len(self.rows)):
             is_named = self._names[i] >= self._half and self._names[i] > self._answers[i]
-            is_numbered = self._numbering(i) > 2 and (len(row) > 3 or row[0] not in ("0", "1"))
-            is_numbered &= not (self.rows[i + 1 :] == row).any(axis=0).all()  # like a case
             if (is_named or not found) and self._starts_export(i):
                 return self.extended(i, i + 1)
-            if is_numbered or (is_named and not self._is_title[i]):
+            if self._numbers_the_columns(i) or (is_named and not self._is_title[i]):
                 found.append(i)
             elif self._answers[i] > self._half:
                 break
@@ -76,6 +74,13 @@ class OuterRows:
             return bool(self._answers[i] <= (is_short and has_figure))  # perhaps a year
         is_alone = self._is_name[i, j] and len(others) < max(self.rows.shape[1] // 2, 1)
         return (is_short or is_alone) and not self._answers[i]
+
+    def _numbers_the_columns(self, i: int) -> bool:
+        """Whether the row counts up, and cannot be a case or a pattern with its frequency."""
+        row = self.rows[i]
+        if self._numbering(i) <= 2 or (len(row) <= 3 and row[0] in ("0", "1")):
+            return False
+        return not (self.rows[i + 1 :] == row).any(axis=0).all()
 
     def _starts_export(self, i: int) -> bool:
         """Qualtrics repeats names such as StartDate. SurveyMonkey puts choices under a question."""

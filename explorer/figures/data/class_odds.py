@@ -116,17 +116,19 @@ def _labels(
 ) -> Iterator[dict[str, Any]]:
     """For the points next to `around`, on the side where neither line runs."""
     for place, (gap, above) in enumerate(zip(against, is_higher)):
-        anchor = "right" if (place < against.argmin()) == above else "left"
-        # At either end it must stay in the frame, so a line may pass behind it.
-        outward = (place == len(against) - 1) - (place == 0)
-        anchor = {-1: "left", 1: "right"}.get(outward, anchor)
+        if place == 0:  # at either end it must stay in the frame, so a line may pass behind it
+            anchor, shift = "left", -_OVERHANG
+        elif place == len(against) - 1:
+            anchor, shift = "right", _OVERHANG
+        else:
+            anchor, shift = "right" if (place < against.argmin()) == above else "left", 0
         if gap and abs(place + 1 - around) <= 1:
             yield {
                 "text": _ratio(gap),
                 "x": place + 1,
                 "y": _height(gap),
                 "xanchor": anchor,
-                "xshift": outward * _OVERHANG,
+                "xshift": shift,
                 "yanchor": "bottom" if above else "top",
                 "yshift": _LABEL_GAP if above else -_LABEL_GAP,
                 "font": {"color": trace["line"]["color"], "size": 14, "weight": 600},

@@ -76,7 +76,7 @@ def gaussian_in_charts(gaussian: Laplace, depth: Floats) -> tuple[Floats, Floats
     high, low, share = np.maximum(a, b), np.minimum(a, b), np.where(a > b, t, 1 - t)
     dhigh, dlow, dshare = (np.where(a > b, *pair) for pair in ((da, db), (db, da), (dt, -dt)))
     # Where a = b the coordinates have no derivative, so the gap includes its own uncertainty.
-    gap = np.sqrt((a - b) ** 2 + ((da - db) ** 2).sum(axis=0) / 2)
+    gap = np.sqrt((a - b) ** 2 + gaussian.gap_variances / 2)
 
     # −ln A = ln(1 + odds against A), and likewise for B.
     against = np.array([(1 - high) / (1 - share), low / share]) / gap

@@ -15,6 +15,7 @@ from scipy.special import betaln, expit, gammaln, log_expit, logsumexp
 
 from explorer.arrays import Floats
 from explorer.binary_moments import table_from_central
+from explorer.naive_bayes.likelihood.two_classes import split
 from explorer.naive_bayes.model import NaiveBayes, log_class_prior, mixture_table
 from explorer.naive_bayes.theory.sheet import Sheet
 
@@ -90,10 +91,9 @@ def _fisher_summary(point: Floats) -> tuple[float, Floats]:
 
 def _fisher_root(point: np.ndarray) -> np.ndarray:
     """R = ∂θ/√θ, with a row for each cell, in the point's own kind of number. F is RᵀR."""
-    n, size = len(point) // 2, len(point)
     # θ is linear in each parameter, so a step of 1 gives its derivative.
-    moved = point[:, None] + np.eye(size, size + 1, dtype=int).astype(point.dtype)
-    tables = mixture_table(moved[:n], moved[n:-1], moved[-1])
+    moved = point[:, None] + np.eye(len(point), len(point) + 1, dtype=int).astype(point.dtype)
+    tables = mixture_table(*split(moved))
     return np.asarray((tables[:, :-1] - tables[:, -1:]) / np.sqrt(tables[:, -1:]))
 
 

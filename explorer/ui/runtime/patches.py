@@ -45,8 +45,8 @@ def apply() -> None:
     # Any two runs, of any visitors, would delete a download before its browser has fetched it.
     # The janitor ages downloads by the clock instead.
     MediaFileManager.remove_orphaned_files = lambda self: None  # type: ignore[method-assign]
-    # asyncio does this only for a socket that names its protocol, and Streamlit's does not. Each
-    # update would wait 40 ms for the browser to acknowledge its first message.
+    # asyncio sets TCP_NODELAY only on a socket that names its protocol, and Streamlit's does not.
+    # Each update would wait 40 ms for the browser to acknowledge its first message.
     base_events._set_nodelay = _send_at_once  # type: ignore[attr-defined]
     # Streamlit would ask a public service for this machine's address.
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
