@@ -6,6 +6,7 @@ const [push, replace] = [history.pushState.bind(history), history.replaceState.b
 let hasStop = false; // whether the latest gesture has added its stop
 let nudged = null; // the control that the latest gesture moved by a key. More keys continue it
 let returning = false; // until Python has the address that Back led to, its writes are outdated
+let mayRepeat = false; // only once, since an address may name no page at all
 
 const pageInAddress = () => location.pathname.split("/").at(-1) || "explore";
 
@@ -25,9 +26,10 @@ history.pushState = (state, title, address) => {
   hasStop = true;
 };
 
-addEventListener("popstate", () => {
+addEventListener("popstate", ({ isTrusted }) => {
   const [page, search] = [pageInAddress(), location.search];
   returning = true;
+  mayRepeat = isTrusted;
   hasStop = false;
   // After Streamlit has noted the page that the address names.
   setTimeout(() => {
@@ -47,7 +49,11 @@ addEventListener("click", (event) => {
 }, true);
 
 whenIdle(({ page, query, follow }) => {
-  if (returning === "sent") returning = false;
+  if (returning === "sent") {
+    // A page that was on its way when Back was pressed has made itself Streamlit's current one.
+    if (mayRepeat && page !== pageInAddress()) return dispatchEvent(new PopStateEvent("popstate"));
+    returning = false;
+  }
   if (follow !== null) return document.querySelectorAll(".st-key-header a")[follow].click();
   // Python leaves a new page's query to us, and a write that came while returning may be due.
   const [shown, wanted] = [location.search, query].map((own) => `${new URLSearchParams(own ?? "")}`);

@@ -8,6 +8,17 @@ from explorer.ui.pages.data.state import TABS
 from tests.browser.walk import STARTS, press_every_download, shown, walk
 
 FIVE = "?tab=approach&a=0.8,0.7,0.6,0.7,0.8&b=0.2,0.3,0.4,0.3,0.2"
+# While `held` is a list, the server's messages wait in it.
+HOLD_REPLIES = """
+window.held = null;
+window.release = () => held.splice(0).forEach((deliver) => deliver(), held = null);
+window.WebSocket = class extends WebSocket {
+  addEventListener(type, listener) {
+    const hold = (event) => (held ? held.push(() => listener(event)) : listener(event));
+    super.addEventListener(type, type === "message" ? hold : listener);
+  }
+};
+"""
 
 
 def playing(app):
@@ -58,6 +69,19 @@ def test_back_and_a_prediction_win_over_play(visit):
     app = playing(visit("?step=crossover"))
     app.page.locator(".nb-options button").last.click()
     assert shown(app.settle()) == shown(visit("?step=crossover&guess=3"))
+
+
+@pytest.mark.parametrize("page", ["Method", "Explore"])
+def test_back_wins_over_a_page_that_arrives_just_after_it(visit, page):
+    app = visit(None, new=True)
+    app.page.add_init_script(HOLD_REPLIES)
+    before = app.open("data?example=values").page.url
+    app.click("Fit").page.evaluate("held = []")
+    app.page.get_by_role("link", name=page).click()
+    app.page.wait_for_function("held.length > 10")
+    app.page.evaluate("addEventListener('popstate', release, {once: true}), history.back()")
+    assert app.settle().page.url == before
+    assert shown(app) == shown(visit("data?example=values"))
 
 
 def test_a_press_counts_for_the_value_typed_just_before(visit):
