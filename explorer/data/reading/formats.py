@@ -4,7 +4,7 @@ import csv
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +17,7 @@ from zipfile import ZipFile
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from bs4 import UnicodeDammit
 
 from explorer.data.reading import grid as grids
@@ -26,10 +27,10 @@ from explorer.data.table import as_text
 _NOT_A_TABLE = (
     "This is not a table that can be read. Save it as CSV, xlsx, SPSS .sav or Stata .dta."
 )
-_OTHER_CONTENT = re.compile(
-    r"[\0-\x08]|\A\s*(%PDF|<[!?h]|\{[\\\s\"]|\[\s*[\[{])"
-)  # or markup, JSON
+# Control characters, or the start of a PDF, of markup or of JSON.
+_OTHER_CONTENT = re.compile(r"[\0-\x08]|\A\s*(%PDF|<[!?h]|\{[\\\s\"]|\[\s*[\[{])")
 _LONGEST_LINE = 2**20
+_BATCH = 5000  # lines; affects only speed and memory
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -121,7 +122,7 @@ def grid_from_worksheet(sheet: Any) -> Grid:
         cells[row - 1, column - 1] = text
     for left, top, right, bottom in merged:
         cells[top - 1 : bottom, left - 1 : right] = cells[top - 1 : top, left - 1 : left]
-    return grids.grid_from_rows(enumerate(map(list, cells), start=1))
+    return grids.grid_from_rows([(np.arange(1, height + 1), pa.array(cells.tolist()))])
 
 
 def _grid_from_text(data: bytes) -> Grid:
@@ -135,7 +136,7 @@ def _grid_from_text(data: bytes) -> Grid:
     del decoded, text  # which can be four times the size of the file
     top = list(islice(lines, grids.TOP_ROWS)) or [""]
     if declared := re.fullmatch(r'"?sep=(.)"?\n', top[0]):  # Excel's way of naming it
-        separator, top[0] = declared[1], ""
+        separator, top[0] = declared[1], "\n"
     else:
         separator = max("\t;|, ", key=lambda candidate: _agreement(top, candidate))
     check_extent(
@@ -144,18 +145,34 @@ def _grid_from_text(data: bytes) -> Grid:
     return grids.grid_from_rows(_records(chain(top, lines), separator), separator)
 
 
-def _records(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not an empty line, with the line that it starts in."""
+def _records(lines: Iterator[str], separator: str) -> Iterator[grids.Rows]:
+    """The rows that are not empty lines, in batches."""
     if separator == " ":
-        lines = (line.strip().replace("\t", " ") for line in lines)
-    reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), 1
-    try:
-        for row in reader:
-            if len(row) > 1 or any(row):
-                yield line, row
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise ValueError(f"Line {line} cannot be read ({error}). Check its quotes.") from None
+        lines = (line.strip().replace("\t", " ") + "\n" for line in lines)
+    first = 1  # the number of the batch's first line
+    while batch := list(islice(lines, _BATCH)):
+        text = "".join(["\n", *batch])
+        # With no quote, padding or empty line, a plain split gives the same fields much faster.
+        if not any(mark in text for mark in ('"', f"{separator} ", "\n ", "\n\n")):
+            rows = pc.split_pattern([text], "\n").values[1 : len(batch) + 1]
+            yield first + np.arange(len(batch)), pc.split_pattern(rows, separator)
+            first += len(batch)
+            continue
+        running = chain(batch, lines)  # a quoted field may run on past the batch
+        reader = csv.reader(running, delimiter=separator, skipinitialspace=True, strict=True)
+        joined, read = {}, 0
+        try:
+            for row in reader:
+                if fields := "\0".join(row):  # no text holds a NUL
+                    joined[first + read] = fields
+                if (read := reader.line_num) >= len(batch):
+                    break
+        except csv.Error as error:
+            cause = f"Line {first + read} cannot be read ({error})."
+            raise ValueError(f"{cause} Check its quotes.") from None
+        first += read
+        if joined:
+            yield np.array([*joined]), pc.split_pattern([*joined.values()], "\0")
 
 
 def _widths(lines: list[str], separator: str) -> Counter[int]:

@@ -1,13 +1,13 @@
 """A file's cells as they stand, and the limits on their number."""
 
-from array import array
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import ArrayLike
 
 from explorer.arrays import Integers
 
@@ -16,8 +16,9 @@ LIMITS = {"columns": 2000, "rows": 6 * 10**6, "cells": 60 * 10**6}  # 100 MB of 
 MAX_PACKED_CELLS = 20 * 10**6  # in workbooks, SPSS and Stata files, where gaps cost next to nothing
 TOP_ROWS = 200  # the separator and the header are judged from these
 ABSENT, EMPTY = 0, 1  # the first two texts: past the end of a short row, and an empty cell
-_BATCH = 10_000  # fields; affects only speed and memory
 _ADVICE = "Remove unused columns and stray cells, or give each pattern once with a frequency."
+
+Rows = tuple[ArrayLike, pa.ListArray]  # the line that each starts in, and its fields
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,30 +45,18 @@ class Grid:
         return np.asarray(texts).reshape(cells.shape)
 
 
-def grid_from_rows(rows: Iterator[tuple[int, list[str]]], separator: str = ",") -> Grid:
-    """From rows with their lines. They go to Arrow in batches, where a text takes little room."""
-    lines, lengths, fields, parts = array("i"), array("i"), [""], []
-    for line, row in rows:
-        lines.append(line)
-        lengths.append(len(row))
-        fields += row
-        if len(fields) > _BATCH:
-            parts.append(_in_arrow(fields))
-            fields = []
-    check_extent(len(lines), width := max(lengths, default=0))
-    coded = pa.chunked_array([*parts, _in_arrow(fields)]).dictionary_encode()
-    del parts
+def grid_from_rows(batches: Iterable[Rows], separator: str = ",") -> Grid:
+    starts, rows = zip(([], pa.array([[""]])), *batches)  # its one text becomes EMPTY
+    lengths = np.concatenate([own.value_lengths() for own in rows])[1:]
+    check_extent(len(lengths), width := int(lengths.max(initial=0)))
+    coded = pa.chunked_array([own.flatten() for own in rows]).dictionary_encode()
+    del rows
     texts = pa.concat_arrays([pa.array([""]), coded.chunks[0].dictionary])
     kind = np.min_scalar_type(len(texts))
     places = np.concatenate([np.asarray(part.indices, kind) + EMPTY for part in coded.chunks])
-    cells = np.full((len(lines), width), ABSENT, dtype=kind)
-    cells[np.arange(width) < np.array(lengths)[:, None]] = places[1:]
-    return Grid(texts, cells, np.array(lines), separator=separator)
-
-
-def _in_arrow(texts: list[str]) -> pa.Array:
-    """Faster than converting them one by one. No text holds a NUL."""
-    return pc.split_pattern(["\0".join(texts)], "\0").values[: len(texts)]
+    cells = np.full((len(lengths), width), ABSENT, dtype=kind, order="F")  # it is read by columns
+    cells[np.arange(width) < lengths[:, None]] = places[1:]
+    return Grid(texts, cells, np.concatenate(starts[1:], dtype=np.int32), separator=separator)
 
 
 def check_byte_count(size: int, subject: str = "The file holds") -> None:

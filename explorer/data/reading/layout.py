@@ -33,7 +33,8 @@ def find_cases(grid: Grid, header: tuple[int, ...] | None) -> Grid:
     is_case[repeats] = False
 
     names = column_names(outer.rows[head.start : head.stop]) if head else [""] * grid.cells.shape[1]
-    cells, named = grid.cells[is_case], lengths[places[head.start]] if head else 0
+    cells = np.asfortranarray(grid.cells[is_case])
+    named = lengths[places[head.start]] if head else 0
     used = cells.max(axis=0) > EMPTY
     names = _aligned(grid, names, named, lengths * (is_case & has_text), used)
     notes = [] if head else ["There is no header, so the columns are numbered."]

@@ -1,4 +1,6 @@
+import csv
 import io
+import random
 import subprocess
 import sys
 import zipfile
@@ -11,7 +13,9 @@ import pytest
 from openpyxl.styles import Font
 
 import explorer as ex
+from explorer.data.reading import formats
 from explorer.data.reading.choices import Question
+from explorer.data.reading.grid import ABSENT
 from tests.data.reading.samples import (
     CASES,
     assert_is_the_table,
@@ -151,3 +155,23 @@ def test_a_worksheet_of_scales_is_found_behind_a_codebook():
     codebook = [["Type", "Part"], *([kind, "abc"[i // 3]] for i, kind in enumerate(kinds))]
     scales = [list("AB"), *([i % 3 + 1, i // 3 + 1] for i in range(9))]
     assert read(workbook(Codebook=codebook, Data=scales), values=[1, 2, 3]).levels == (3, 3)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_batches_of_any_kind_give_the_fields_and_lines_of_one_csv_reader(seed, monkeypatch):
+    rng = random.Random(seed)
+    monkeypatch.setattr(formats, "_BATCH", rng.choice([1, 2, 5]))
+    separator = rng.choice(",;\t")
+    fields = ["0", "1", "", "no idea", "é"] * 6 + [" 1", " ", '"a\n\nb"', f'"x{separator}y"', '5"']
+    lines = [separator.join(rng.choices(fields, k=rng.choice([1, 3, 3, 3]))) for _ in range(60)]
+    text = f"sep={separator}\n" + "\n".join(lines) + rng.choice(["", "\n"])
+    reader = csv.reader(text.splitlines(True)[1:], delimiter=separator, skipinitialspace=True)
+    expected, start = {}, 2
+    for row in reader:
+        if len(row) > 1 or any(row):
+            expected[start] = row
+        start = reader.line_num + 2
+
+    grid = formats.grid_from_file(formats.File("", text.encode()))
+    rows = [grid.texts.take(row[row != ABSENT]).to_pylist() for row in grid.cells]
+    assert dict(zip(grid.lines, rows)) == expected
