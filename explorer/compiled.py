@@ -54,11 +54,11 @@ def kernel(function: Function, **options: Any) -> Function:
     function.__qualname__ += "_" + digest.hexdigest()[:8]
     dispatcher: Any = numba.njit(**_OPTIONS, **options)(function)
     load_or_compile = dispatcher.compile
-    turn = FileLock(Path(dispatcher.stats.cache_path, f"{function.__qualname__}.lock"))
+    turn = Path(dispatcher.stats.cache_path, f"{function.__qualname__}.lock")
 
     def in_turn(signature: Any) -> Any:
         """Workers that start together would each compile it. Now one does, and the others load."""
-        with global_compiler_lock, turn:
+        with global_compiler_lock, FileLock(turn):  # a lock made earlier would fail after a fork
             return load_or_compile(signature)
 
     dispatcher.compile = in_turn

@@ -39,3 +39,13 @@ def test_a_stored_kernel_follows_an_edit_in_a_file_that_it_imports(tmp_path):
         (tmp_path / "inner.py").write_text(f"{start}@kernel\ndef value():\n    return {value}\n")
         printed = subprocess.check_output([sys.executable, "-c", script], cwd=ASSETS.parent)
         assert int(printed) == 2 * value
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks safely")
+def test_a_forked_process_can_load_a_kernel():
+    script = (
+        "import multiprocessing; from explorer.compiled import log\n"
+        "def own(x): return log(x)\n"
+        "print(multiprocessing.get_context('fork').Pool(1).apply(own, [1.0]))"
+    )
+    assert float(subprocess.check_output([sys.executable, "-c", script], cwd=ASSETS.parent)) == 0
