@@ -4,6 +4,8 @@ It knows no model: an integrand and a proposal are functions. Each integral, a *
 of points until its standard error meets the tolerance. A point may hold several draws that were
 made together, and its weight is their mean.
 
+Two proposals can share an integral: one with capped weights, and the other `beside` its result.
+
 The error is the spread between BLOCKS equal runs of each batch, so a proposal may balance its
 points within a run. If it balances whole batches too, as Sobol points do, the error is overstated.
 """
@@ -25,11 +27,15 @@ _LEARNING_BATCHES, _POOR = 4, 0.05
 
 
 class Draws(NamedTuple):
-    """R draws for each of S points: `points` is (dimension, R, S), and `log_density` (R, S)."""
+    """R draws for each of S points: `points` is (dimension, R, S), and `log_density` (R, S).
+
+    With a cap c, a weight w counts as w·c/(w + c). The rest is then for another proposal to find.
+    """
 
     row: int
     points: Floats
     log_density: Floats
+    log_cap: float | None = None
 
 
 # A batch of `count` points for each of these rows in turn, in pieces of any size.
@@ -42,16 +48,33 @@ Adapt = Callable[[Floats], None]
 
 @dataclass(frozen=True, eq=False)
 class Estimates:
-    """For each row: ln of the integral, and the mean loss under the normalised integrand.
+    """For each row, the block sums of the weights and of weight × loss, in units of exp(`shift`).
 
     `converged` is False where the batches ran out before the error met the tolerance.
     """
 
-    log_integral: Floats
-    standard_error: Floats
-    mean_loss: Floats
-    loss_error: Floats
+    shift: Floats
+    mass: Floats
+    loss: Floats
     converged: np.ndarray
+
+    @property
+    def log_integral(self) -> Floats:
+        with np.errstate(divide="ignore"):
+            return self.shift + np.log(self.mass.sum(axis=1))
+
+    @property
+    def standard_error(self) -> Floats:
+        return _relative_error(self.mass, self.mass)
+
+    @property
+    def mean_loss(self) -> Floats:
+        """Under the normalised integrand."""
+        return self.loss.sum(axis=1) / self.mass.sum(axis=1)
+
+    @property
+    def loss_error(self) -> Floats:
+        return _relative_error(self.loss - self.mean_loss[:, None] * self.mass, self.mass)
 
 
 def train(
@@ -61,13 +84,14 @@ def train(
     integrals: int,
     batches: Sequence[int],
     rng: Generator,
+    beside: Estimates | None = None,
 ) -> None:
     """Adapt each row's proposal until a batch has fairly even weights. These draws are not kept."""
     rows = np.arange(integrals)
     for count in batches:
-        weights = _weigh_points(integrand, proposal, rows, count, rng)[1]
+        top, weights, _ = _weigh_points(integrand, proposal, rows, count, rng)
         adapt(weights)
-        if not len(rows := rows[_effective_share(weights) < _TRAINED]):
+        if not len(rows := rows[_effective_share(weights, top, beside, rows) < _TRAINED]):
             break
 
 
@@ -79,36 +103,36 @@ def integrate(
     tolerance: float,
     rng: Generator,
     adapt: Adapt | None = None,
+    beside: Estimates | None = None,
+    rows: Integers | None = None,
 ) -> Estimates:
-    """`batches` holds numbers of points, each a multiple of BLOCKS."""
-    rows, shift, counted = np.arange(integrals), np.full(integrals, -np.inf), np.zeros(integrals)
-    # Block sums of the weights and of weight × loss, in units of exp(shift).
-    mass, loss = sums = np.zeros((2, integrals, BLOCKS))
+    """`batches` holds numbers of points, each a multiple of BLOCKS.
+
+    `beside` holds parts of the integrals that were found apart. The result and its tolerance
+    include them. If `rows` are named, the other integrals are 0.
+    """
+    rows = np.arange(integrals) if rows is None else rows
+    shift, counted = np.full(integrals, -np.inf), np.zeros(integrals)
+    sums, converged = np.zeros((2, integrals, BLOCKS)), np.full(integrals, True)
     for batch, count in enumerate(batches):
         top, weights, weighted_loss = _weigh_points(integrand, proposal, rows, count, rng)
         added = np.reshape([weights, weighted_loss], (2, len(rows), BLOCKS, -1)).sum(axis=3)
-        joint = np.maximum(shift[rows], top)
-        sums[:, rows] *= np.exp(shift[rows] - joint)[:, None]
-        sums[:, rows] += added * np.exp(top - joint)[:, None]
-        shift[rows] = joint
+        shift[rows], sums[:, rows] = _sum(shift[rows], sums[:, rows], top, added)
         counted[rows] += count
-        unfinished = ~(_relative_error(mass[rows], mass[rows]) <= tolerance)
-        if adapt and unfinished.any():
+        unit, total = shift, sums / counted.clip(1)[:, None]
+        if beside is not None:
+            unit, total = _sum(unit, total, beside.shift, np.array([beside.mass, beside.loss]))
+        converged[rows] = _relative_error(total[0, rows], total[0, rows]) <= tolerance
+        if converged.all():
+            break
+        if adapt:
             adapt(weights)
             if batch < min(_LEARNING_BATCHES, len(batches) - 1):
-                afresh = rows[unfinished & (_effective_share(weights) < _POOR)]
+                is_poor = _effective_share(weights, top, beside, rows) < _POOR
+                afresh = rows[is_poor & ~converged[rows]]
                 shift[afresh], counted[afresh] = -np.inf, 0
-        if not len(rows := rows[unfinished]):
-            break
-
-    mean_loss = loss.sum(axis=1) / mass.sum(axis=1)
-    return Estimates(
-        shift + np.log(mass.sum(axis=1) / counted),
-        _relative_error(mass, mass),
-        mean_loss,
-        _relative_error(loss - mean_loss[:, None] * mass, mass),
-        ~np.isin(np.arange(integrals), rows),
-    )
+        rows = np.flatnonzero(~converged)
+    return Estimates(unit, total[0], total[1], converged)
 
 
 def weighted_draws(
@@ -117,7 +141,10 @@ def weighted_draws(
     """One batch's draws, with their log weights and their losses."""
     for draws in proposal(rows, count, rng):
         log_prior, loss = integrand(draws.points, draws.row)
-        yield draws, log_prior - draws.log_density - loss, loss
+        log_weights = log_prior - draws.log_density - loss
+        if draws.log_cap is not None:
+            log_weights = -np.logaddexp(-log_weights, -draws.log_cap)
+        yield draws, log_weights, loss
 
 
 def _weigh_points(
@@ -131,8 +158,20 @@ def _weigh_points(
     return top, weights.sum(axis=0), (weights * loss).sum(axis=0)
 
 
-def _effective_share(weights: Floats) -> Floats:
-    """How many independent draws a row's points are worth, each."""
+def _sum(shift: Floats, sums: Floats, other_shift: Floats, other: Floats) -> tuple[Floats, Floats]:
+    """Of two sets of block sums, each in its own units."""
+    joint = np.maximum(shift, other_shift)
+    own, theirs = np.exp([shift - joint, other_shift - joint])[..., None]
+    return joint, sums * own + other * theirs
+
+
+def _effective_share(
+    weights: Floats, shift: Floats, beside: Estimates | None, rows: Integers
+) -> Floats:
+    """How many independent draws a row's points are worth, each. What is `beside` evens them."""
+    if beside is not None:
+        known = beside.log_integral[rows]
+        weights = _sum(shift, weights, known, np.ones(1))[1]
     return weights.mean(axis=1) ** 2 / (weights**2).mean(axis=1)
 
 

@@ -72,3 +72,32 @@ def test_a_batch_with_very_uneven_weights_teaches_the_proposal_and_does_not_coun
     found = integrate(gaussians, wrong_at_first, 2, BATCHES, 0.05, rng, seen.append)
     assert found.converged.all()
     assert_integrals(found, np.sqrt(2 * np.pi / PRECISIONS[:2]))
+
+
+def test_a_capped_share_and_its_rest_add_up_with_the_error_that_they_state():
+    """The first proposal is too narrow for the first row, and does not serve the last."""
+    narrow, cap = stats.norm(scale=0.4), 3.0
+
+    def capped(rows, count, rng):
+        for row in rows:
+            x = narrow.rvs((1, count), random_state=rng)
+            yield Draws(row, x[None], narrow.logpdf(x), np.log(cap))
+
+    def rest(points, row):
+        loss = gaussians(points, row)[1]
+        taken = np.log(cap) + narrow.logpdf(points[0]) + loss
+        return -np.logaddexp(0, taken) * (row < 2), loss
+
+    def run(rng):
+        share = integrate(gaussians, capped, 3, [256], 1, rng, rows=np.arange(2))
+        return integrate(rest, cauchy, 3, [1024], 1, rng, beside=share)
+
+    runs = [run(np.random.default_rng(seed)) for seed in range(200)]
+    for value, error, expected in (
+        ("log_integral", "standard_error", np.log(2 * np.pi / PRECISIONS) / 2),
+        ("mean_loss", "loss_error", 0.5),
+    ):
+        values, errors = (np.array([getattr(own, name) for own in runs]) for name in (value, error))
+        spread = values.std(axis=0)
+        assert np.all(np.abs(values.mean(axis=0) - expected) < 4 * spread / np.sqrt(200))
+        assert np.sqrt((errors**2).mean(axis=0)) == pytest.approx(spread, rel=0.2)

@@ -6,11 +6,9 @@ Given those, the other features are nearly Gaussian, and are drawn several times
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy as np
 from numpy.random import Generator
-from scipy.stats import qmc
 from threadpoolctl import ThreadpoolController
 
 from explorer.arrays import Floats, Integers, binary_patterns
@@ -20,6 +18,8 @@ from explorer.integral.proposal.first_guess import first_mixture
 from explorer.integral.proposal.given import Counts
 from explorer.integral.proposal.laplace import laplace
 from explorer.integral.proposal.pivot import FULL_DEPTH, pivot_parameters
+from explorer.integral.proposal.sobol import sobol_points
+from explorer.integral.proposal.spurious.share import SpuriousClasses
 from explorer.naive_bayes.likelihood.full_table import divergences
 from explorer.naive_bayes.likelihood.two_classes import to_means
 from explorer.naive_bayes.model import log_class_prior
@@ -37,7 +37,6 @@ _RARE_CASES = 8  # a feature seen in fewer cases makes a poor pivot, so its σ²
 _WIDER_CHART = 1.45  # for the strongest feature, to keep a narrow peak clear of the chart's walls
 # Draws of the others for a pivot (even), and pivots at a time: below _MANY features, or not.
 _REPEATS, _PIECES, _MANY = (2, 4), (512, 256), 5
-_SOBOL_BITS = 30
 
 # The matrices are small, so more BLAS threads would double the CPU time and gain nothing.
 _on_one_thread = ThreadpoolController().wrap(limits=1, user_api="blas")
@@ -96,8 +95,10 @@ class BlownUpPosterior:
         first = _BATCH if tolerance < _ROUGH else _PILOTS[0]
         batches = [first * factor for factor in GROWTH]
         rows, adapt = len(self._sizes), self._mixture.adapt
-        train(self.integrand, self.draw, adapt, rows, _PILOTS, rng)
-        return integrate(self.integrand, self.draw, rows, batches, tolerance, rng, adapt)
+        spurious = SpuriousClasses(self._counts, self._class_prior, self.integrand, rng)
+        share = spurious.integrate(tolerance, rng)
+        train(spurious.rest, self.draw, adapt, rows, _PILOTS, rng, share)
+        return integrate(spurious.rest, self.draw, rows, batches, tolerance, rng, adapt, share)
 
     def integrand(self, points: Floats, row: int) -> tuple[Floats | float, Floats]:
         """The log prior, and the loss N·K."""
@@ -108,8 +109,7 @@ class BlownUpPosterior:
     def draw(self, rows: Integers, count: int, rng: Generator) -> Iterator[Draws]:
         """Four Sobol coordinates give the chart and its pivot, and the rest the other features."""
         n = len(self._depth)
-        digital_shift = rng.integers(2**_SOBOL_BITS, size=(2 * n + 2, 1))
-        uniforms = ((_sobol(2 * n + 2, count) ^ digital_shift) + 0.5) / 2**_SOBOL_BITS
+        uniforms = sobol_points(2 * n + 2, count, rng)
         pivots, log_density = self._pivots(rows, uniforms[:4])
 
         # A point's draws lie one in each stratum of every coordinate.
@@ -145,10 +145,3 @@ def _depths(between: Floats, sigma: Floats, units: Floats, sizes: Floats) -> Flo
     least = between - np.minimum(allowance[:, None], allowance)
     floor = (least / (units[:, None] * units)).max(axis=(0, 1)) * units**2 / (sigma**2 + allowance)
     return -np.log(np.clip(floor, np.exp(-FULL_DEPTH), 0.5))
-
-
-@lru_cache(maxsize=64)
-def _sobol(dimension: int, count: int) -> Integers:
-    """Scrambled Sobol points as integers, ready for a digital shift."""
-    points = qmc.Sobol(dimension, bits=_SOBOL_BITS, rng=0).random(count).T
-    return (points * 2**_SOBOL_BITS).astype(np.int32, order="C")

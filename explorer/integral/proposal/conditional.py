@@ -1,15 +1,14 @@
 """Draws of the other features given the pivot: around their peak, and at times a second centre.
 
 Among *rare* features, a class of a few cases can be unlike all the data at a bounded cost. The peak
-then stands on a wide plateau around a = 1/2. In a *noisy* table of many features, a weak class fits
-the noise in many ways. The peak is then only one of several that lie around a = b.
+then stands on a wide plateau around a = 1/2.
 """
 
 import numpy as np
 
 from explorer.arrays import Floats, Integers
 from explorer.integral.proposal.gaussian import Gaussians, sample
-from explorer.integral.proposal.given import REACH, A, B, Counts, T, whole_points
+from explorer.integral.proposal.given import REACH, Counts, T, whole_points
 from explorer.integral.proposal.peaks import MAX_STEPS, climb
 from explorer.integral.proposal.start import starting_values
 
@@ -17,8 +16,6 @@ from explorer.integral.proposal.start import starting_values
 _RARE_FROM, _RARE_MEAN = 4, 0.12  # so many features, so near to 0 or 1 on average,
 _SMALL_CLASS = 25  # and a class of fewer cases
 _PLATEAU_REACH = 0.8  # the share of the chart's range of a − b that the plateau's centre stays in
-_NOISY_FROM, _NOISY_LOSS = 6, 1  # so many features, and a loss N·K above this near the peak,
-_WEAK_CLASS = 10  # and a pivot whose squared correlation with the class is below this over √N
 
 
 def draw_others(counts: Counts, pivots: Floats, uniforms: Floats) -> tuple[Floats, Floats]:
@@ -44,13 +41,8 @@ def are_rare(means: Floats) -> bool:
 
 def _second_centres(counts: Counts, pivots: Floats, modes: Floats) -> tuple[Integers, Floats]:
     """The places of the pivots that need one, and its values there."""
-    is_noisy = len(counts.means) >= _NOISY_FROM and counts.size * counts.least > _NOISY_LOSS
-    if not (is_noisy or counts.is_rare):
+    if not counts.is_rare:
         return np.arange(0), modes
-    (a, b), t, reach = np.split(modes, 2), pivots[T], _PLATEAU_REACH * pivots[REACH:]
-    x, gap = pivots[B] + t * (pivots[A] - pivots[B]), pivots[A] - pivots[B]
-    is_weak = np.sqrt(counts.size) * t * (1 - t) * gap**2 < _WEAK_CLASS * x * (1 - x)
-    on_plateau = counts.is_rare & (counts.size * t < _SMALL_CLASS)
-    centres = np.where(on_plateau, [np.clip(0.5, b - reach, b + reach), b], b + t * (a - b))
-    own = np.flatnonzero(on_plateau | (is_noisy & is_weak))
-    return own, centres.reshape(modes.shape).take(own, axis=1)
+    own = np.flatnonzero(counts.size * pivots[T] < _SMALL_CLASS)
+    b, reach = np.split(modes, 2)[1].take(own, axis=1), pivots[REACH:].take(own, axis=1)
+    return own, np.vstack([np.clip(0.5, b - _PLATEAU_REACH * reach, b + _PLATEAU_REACH * reach), b])
