@@ -28,6 +28,7 @@ _WIDE_SHARE, _FIRST_SHARE = 0.04, 0.06
 # of the charts, and of single lumps. The last two are for each chart.
 _SHAPE_MEMORY = np.array([5, 2, 2, 7, 7, 6, 6])
 _KIND_MEMORY, _CHART_MEMORY, _LUMP_MEMORY = 4.5, 1.2, 2.4
+_ALIKE = 3  # in logit x. A far rarer pivot's lumps lie elsewhere, and would drag the others off.
 _LEAST_CLAIM = 1e-3  # a lump with fewer draws stays, as rounding would ruin a narrow variance
 _LEAST_SHARE = 1e-100
 
@@ -41,6 +42,8 @@ class ChartMixture:
     def __init__(self, shares: Floats, means: Floats, covariances: Floats, depth: Floats) -> None:
         self._shares, self._first_shares, self._depth = shares, shares.copy(), depth
         self._means, self._covariances = means, covariances[_I, _J]
+        rarity = np.abs(means[0, ..., WIDE])  # of each chart's pivot, as |logit x|
+        self._likeness = np.exp(-(((rarity[..., None] - rarity[:, None]) / _ALIKE) ** 2))
 
     def draw(self, rows: Integers, uniforms: Floats) -> tuple[Integers, Floats, Floats]:
         """The chart, coordinates and log density of M points in each row, from (4, M) uniforms."""
@@ -81,8 +84,9 @@ class ChartMixture:
         sums = _claimed(means.reshape(3, -1), chart, points, in_corner, densities * worth)
         (claimed,), offsets, squares = np.split(sums.reshape(-1, *means.shape[1:]), [1, 4])
 
-        # Along and across the ridge, the lumps of all charts first move together.
-        joint = offsets.sum(axis=2, keepdims=True) / (claimed.sum(1, keepdims=True) + _SHAPE_MEMORY)
+        # Along and across the ridge, the lumps of like charts first move together.
+        likeness = self._likeness[rows]
+        joint = likeness @ offsets / (likeness @ claimed + _SHAPE_MEMORY)
         joint[0] = joint[..., :LOW_END] = 0
         move = (offsets + _SHAPE_MEMORY * joint) / (claimed + _SHAPE_MEMORY)
         squares = (squares + _SHAPE_MEMORY * (old + joint[_I] * joint[_J])) / (
