@@ -31,12 +31,15 @@ _LEAST_REACH = 1e-14  # so are those with a chart this thin, where a − b would
 # These affect the error bars: the points that train the proposal, and the first batch that counts.
 # From a tolerance of _ROUGH on, that is as small as the first pilot.
 _PILOTS, _BATCH, _ROUGH = (128, 128, 256, 256, 512, 512), 512, 0.1
+# Beside a feature of very little variance the first lumps can miss some mass, so all batches are
+# larger. That variance is the first from _AWKWARD_FROM features on, and the second with α > 1.
+_NEAR_CONSTANT, _AWKWARD_FROM, _MORE_CARE = (1e-5, 1e-3), 4, 4
 GROWTH = (1, 1, 2, 2, 4, 4, 8, 8, 16, 16, 32, 32)  # all the batches, as multiples of the first
 # These affect only the speed.
 _RARE_CASES = 8  # a feature seen in fewer cases makes a poor pivot, so its σ² is raised by this/N
 _WIDER_CHART = 1.45  # for the strongest feature, to keep a narrow peak clear of the chart's walls
-# Draws of the others for a pivot (even), and pivots at a time: below _MANY features, or not.
-_REPEATS, _PIECES, _MANY = (2, 4), (512, 256), 5
+_REPEATS, _MANY = (2, 4), 5  # draws of the others for a pivot (even): below _MANY features, or not
+_PIECE = 512  # pivots at a time
 
 # The matrices are small, so more BLAS threads would double the CPU time and gain nothing.
 _on_one_thread = ThreadpoolController().wrap(limits=1, user_api="blas")
@@ -77,6 +80,8 @@ class BlownUpPosterior:
         # From here on, arrays are (features, sizes). The charts compare |a − b|/units.
         x = (sizes * means.T + 1) / (sizes + 2)
         sigma, between = np.sqrt(x * (1 - x)), np.abs(covariances.T)
+        limit = _NEAR_CONSTANT[1] if class_prior > 1 else _NEAR_CONSTANT[0] * (n >= _AWKWARD_FROM)
+        self._care = _MORE_CARE if sigma.min() ** 2 < limit else 1
         units = np.sqrt(sigma**2 + _RARE_CASES / sizes)
         peak = laplace(tables, sizes, near)
         units[(peak.gaps / units).argmax(axis=0), np.arange(len(sizes))] /= _WIDER_CHART
@@ -92,12 +97,13 @@ class BlownUpPosterior:
         )
 
     def integrate(self, tolerance: float, rng: Generator) -> Estimates:
-        first = _BATCH if tolerance < _ROUGH else _PILOTS[0]
+        pilots = [self._care * count for count in _PILOTS]
+        first = self._care * _BATCH if tolerance < _ROUGH else _PILOTS[0]
         batches = [first * factor for factor in GROWTH]
         rows, adapt = len(self._sizes), self._mixture.adapt
         spurious = SpuriousClasses(self._counts, self._class_prior, self.integrand, rng)
         share = spurious.integrate(tolerance, rng)
-        train(spurious.rest, self.draw, adapt, rows, _PILOTS, rng, share)
+        train(spurious.rest, self.draw, adapt, rows, pilots, rng, share)
         return integrate(spurious.rest, self.draw, rows, batches, tolerance, rng, adapt, share)
 
     def integrand(self, points: Floats, row: int) -> tuple[Floats | float, Floats]:
@@ -113,7 +119,7 @@ class BlownUpPosterior:
         pivots, log_density = self._pivots(rows, uniforms[:4])
 
         # A point's draws lie one in each stratum of every coordinate.
-        repeats, piece = _REPEATS[n >= _MANY], min(_PIECES[n >= _MANY], count)
+        repeats, piece = _REPEATS[n >= _MANY], min(_PIECE, count)
         strata = rng.permuted(np.tile(np.arange(repeats) / repeats, (2 * n - 2, 1)), axis=1)
         inner = uniforms[4:] + strata.T[..., None]
         inner -= inner >= 1

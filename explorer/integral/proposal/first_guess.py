@@ -13,6 +13,7 @@ from explorer.arrays import Floats
 from explorer.integral.proposal.laplace import Laplace
 from explorer.integral.proposal.mixture import (
     CORNER,
+    DEEP_MIDDLE,
     HIGH_END,
     LOW_END,
     LUMPS,
@@ -24,8 +25,9 @@ from explorer.integral.proposal.mixture import (
 )
 from explorer.integral.proposal.pivot import gaussian_in_charts
 
-_ENDS = [LOW_END, HIGH_END]
-_SHARES = (0.02, 0, 0.02, 0.35, 0.35, 0.15, 0)  # the middle's is times α
+_ENDS, _MIDDLES = [LOW_END, HIGH_END], [MIDDLE, DEEP_MIDDLE]
+_SHARES = (0.02, 0, 0.02, 0.35, 0.35, 0.15, 0, 0)  # the middle's is times α
+_DEEP_SHARE, _DEEP_RARITY, _DEEPER = 0.3, 8, 5  # of that, times (1 − 4x(1 − x))^this; more L
 _STRONGEST_GAIN = 0.12  # what the strongest feature's chart gains with each other feature
 _PEAK_SHARES = (0.02, 2.5)  # the least and the most that its peak gets besides
 _CLEAR_PEAK = 23  # that share is N·correlation² over this
@@ -44,7 +46,7 @@ _SMALL_PRIOR = 0.36  # times 1/α − 1: how much deeper, and how much wider, th
 _PRIOR_CASES = 0.75  # times α − 1: the cases of either value that the ends gain for α > 1
 _ADDED_CASES = 1.7  # that the spread of x is worked out with
 _ACROSS = 1.3  # the standard deviation of L
-_ALONG = (0, 0, 0, 1.55, 1.55, 1.3, 3)  # and of the third coordinate, for each lump
+_ALONG = (0, 0, 0, 1.55, 1.55, 1.3, 0.5, 3)  # and of the third coordinate, for each lump
 _WIDER, _WIDER_BY = (1.5, 2), (0, 0.4)  # the wide lump's first two deviations: times, and plus
 _WIDER_PEAK = 1.4  # times Laplace's covariance
 
@@ -83,6 +85,9 @@ def first_mixture(
     ranks = strengths.argsort(axis=0)  # from weak to strong
     shares = np.tile(np.divide(_SHARES, n), (len(sizes), n, 1))
     shares[..., MIDDLE] *= alpha
+    # A rare pivot's middle is long and bent, which takes a second lump.
+    rarity = (1 - 4 * sigma.T**2) ** _DEEP_RARITY
+    shares[..., DEEP_MIDDLE] = _DEEP_SHARE * rarity * shares[..., MIDDLE]
     shares[rows, ranks[-1]] *= 1 + _STRONGEST_GAIN * (n - 1)
     clear = np.clip(sizes * correlation**2 / _CLEAR_PEAK, *_PEAK_SHARES)
     shares[rows, ranks[-1], PEAK] += clear
@@ -145,7 +150,8 @@ def _ridge(
     length -= between
     # In the middle t = ½, which takes ln B − ln A = −logit x, and so an L above |logit x|.
     length[..., MIDDLE] = np.maximum(length[..., MIDDLE], np.abs(logit(x)) + 1)
-    means[2, ..., MIDDLE] = 2 * np.arctanh(-logit(x) / length[..., MIDDLE])
+    length[..., DEEP_MIDDLE] = length[..., MIDDLE] + _DEEPER
+    means[2][..., _MIDDLES] = 2 * np.arctanh(-logit(x)[..., None] / length[..., _MIDDLES])
     deeper = _SMALL_PRIOR * max(1 / alpha - 1, 0)
     length[..., [*_ENDS, WIDE]] += deeper
     length = np.minimum(length, _DEEPEST_RIDGE * depth)

@@ -12,7 +12,7 @@ from explorer.naive_bayes.likelihood.full_table import divergences, membership_m
 
 # These only shape the proposal, so they affect only the speed. A gain is the fall in N·K that a
 # step promises, and k the number of other features.
-MAX_STEPS = 15
+MAX_STEPS, _LANES = 15, 8
 _LEAST_CURVATURE = 0.5  # as a share of the barrier's, for the observed information to be used
 _MOST_APPROACH = 0.9  # the share of the way to a wall that one step may go
 _SETTLED_GAIN = 2  # times k
@@ -48,8 +48,8 @@ def climb(counts: Counts, pivots: Floats, values: Floats, steps: int) -> Gaussia
                 left += 1
         if not left:
             break
-        pivots, values = _columns(pivots, moving[:left]), _columns(values, moving[:left])
-        active = active[:left]
+        moving, active = _padded(moving, left), _padded(active, left)
+        pivots, values = _columns(pivots, moving), _columns(values, moving)
     return found
 
 
@@ -109,7 +109,16 @@ def _moving(gain: Floats, change: Floats, k: int) -> Integers:
         if gain[m] > _SETTLED_GAIN * k or change[m] > _SETTLED_CHANGE[0 if gain[m] > 1 else 1]:
             places[found] = m
             found += 1
-    return places[:found]
+    return _padded(places, found)
+
+
+@kernel
+def _padded(places: Integers, count: int) -> Integers:
+    """The first `count`, with the last repeated to fill a vector. Odd ones would go one by one."""
+    end = min(count + -count % _LANES, len(places))
+    for m in range(count, end):
+        places[m] = places[count - 1]
+    return places[:end]
 
 
 @kernel

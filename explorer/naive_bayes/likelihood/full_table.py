@@ -10,6 +10,8 @@ from explorer.arrays import Floats
 from explorer.compiled import inlined, kernel, quick_log
 from explorer.divergence import NEGLIGIBLE
 
+_TILE_CELLS = 2048  # speed only: points times cells of a half-table, so as to fit the first cache
+
 
 def observed_information(tables: Floats, points: Floats) -> tuple[Floats, Floats]:
     """The gradient of −K as (parameters, M), and its Hessian's negative, with one more axis.
@@ -56,9 +58,30 @@ def divergences(table: Floats, points: Floats) -> Floats:
 def membership_moments(table: Floats, points: Floats) -> Floats:
     """Σ Y·w·z_i·z_j for z = (x_1, …, x_n, 1), as (pairs, 3, M), with `pair(i, j)` as the index.
 
-    The three weights w are r₁², r₁r₂ and r₂², where r is P(class | x). A product z_i·z_j picks the
-    cells that have certain bits set, so its sum comes from adding halves of the table together.
+    The three weights w are r₁², r₁r₂ and r₂², where r is P(class | x).
     """
+    n, count = len(points) // 2, points.shape[1]
+    tile = _TILE_CELLS >> n - n // 2
+    if count <= tile:
+        return _tile_moments(table, points)
+    moments = np.empty((pair(n, n) + 1, 3, count))
+    for start in range(0, count, tile):
+        width = min(tile, count - start)
+        own = np.empty((len(points), width))
+        for i in range(len(points)):
+            for m in range(width):
+                own[i, m] = points[i, np.uint64(start + m)]
+        found = _tile_moments(table, own)
+        for place in range(len(moments)):
+            for w in range(3):
+                for m in range(width):
+                    moments[place, w, np.uint64(start + m)] = found[place, w, m]
+    return moments
+
+
+@kernel
+def _tile_moments(table: Floats, points: Floats) -> Floats:
+    """z_i·z_j picks the cells with certain bits set, so its sum comes from halves of the table."""
     head, tail = half_tables(points)
     n, count = len(points) // 2, points.shape[1]
     moments = np.zeros((pair(n, n) + 1, 3 * count))
