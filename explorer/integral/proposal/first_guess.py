@@ -10,6 +10,7 @@ import numpy as np
 from scipy.special import logit
 
 from explorer.arrays import Floats
+from explorer.divergence import NEGLIGIBLE
 from explorer.integral.proposal.laplace import Laplace
 from explorer.integral.proposal.mixture import (
     CORNER,
@@ -35,6 +36,7 @@ _SECOND_PEAK, _CORNER_SHARE = 0.2, 0.1  # relative to that: the next chart's pea
 _SHEET_SHARE = 0.15  # relative to it too, in both those charts
 _RIVAL_SHARE, _ALL_RIVALS = 0.2, 0.6  # and at most for each close rival's peak, and for all of them
 _RIVAL_REACH = 1.5  # standard deviations behind the strongest, over which a rival's share falls
+_END_SHARE, _END_FROM, _THIRD_SHOWS, _END_INSET = 1, 2, 5, 0.4
 _SHEET_INSET, _SHEET_SPREAD = 0.8, 1.35  # of ln(−ln A) and ln(−ln B), from their highest values
 _LOOSEST = 0.98  # a pair's cell bounds A or B if it is below this share of that of independence
 _REVEALED = (0.74, 0.84)  # √N times the weakest correlation that shows: at n = 3, and per feature
@@ -66,11 +68,13 @@ def first_mixture(
     """
     n, rows = len(x), np.arange(len(sizes))
     sigma = np.sqrt(x * (1 - x))
-    correlation = np.abs(covariances / (sigma[:, None] * sigma)).max(axis=(0, 1))
+    own_correlations = np.abs(covariances / (sigma[:, None] * sigma)).max(axis=0)
+    correlation = own_correlations.max(axis=0)
     # A·B is near the strongest correlation, or near the weakest that N cases could reveal.
     revealed = _REVEALED[0] * _REVEALED[1] ** (n - 3) / np.sqrt(sizes)
     level, small = correlation + revealed, _small_class(sizes, sigma, revealed).T
-    means, deviations = _ridge(sizes[:, None], x.T, level, small, depth.T[..., None], alpha)
+    ends = _sheet_ends(x, covariances, units)
+    means, deviations = _ridge(sizes[:, None], x.T, level, small, ends, depth.T[..., None], alpha)
     means[1:, ..., SHEET] = _sheet(sizes, x, covariances) - _SHEET_INSET
     deviations[1:, ..., SHEET] = _SHEET_SPREAD
     spreads = np.eye(3)[..., None, None, None] * deviations**2
@@ -98,6 +102,11 @@ def first_mixture(
     # The sheets of a type 1 point reach into the chart of the second strongest feature.
     shares[rows, ranks[-min(n, 2)], PEAK] += _SECOND_PEAK * clear
     shares[rows, ranks[-2:], SHEET] += _SHEET_SHARE * clear
+    # Each unlinked feature favours a small class, and so the sheets' two ends in both charts.
+    third = np.sqrt(sizes) * own_correlations[ranks[-min(n, 3)], rows]
+    at_ends = _END_SHARE * clear * max(1 - _END_FROM / n, 0) / (1 + (third / _THIRD_SHOWS) ** 2)
+    for end in _ENDS:
+        shares[rows, ranks[-2:], end] += at_ends
     shares[..., CORNER] = _CORNER_SHARE * shares[..., PEAK]
     shares /= shares.sum(axis=(1, 2), keepdims=True)
     return ChartMixture(shares, means, spreads, depth.T)
@@ -127,8 +136,20 @@ def _sheet(sizes: Floats, x: Floats, covariances: Floats) -> Floats:
     return np.log(-np.log1p(-np.minimum(ratios, _LOOSEST))).swapaxes(1, 2)
 
 
+def _sheet_ends(x: Floats, covariances: Floats, units: Floats) -> Floats:
+    """The highest L that gives the pivot's covariances if A = 1, and if B = 1: (sizes, charts, 2).
+
+    With A = 1, Cov(X_p, X_q) = x_p·B·(a_q − x_q), and a_q stays inside the cube and the chart.
+    """
+    margins = np.array([x, 1 - x])
+    in_cube = np.where(covariances > 0, margins[::-1, None], margins[:, None])
+    in_chart = margins[::-1, :, None] * units / units[:, None]
+    least = (np.abs(covariances) / np.minimum(in_cube, in_chart)).max(axis=2) / margins
+    return -np.log(least.clip(NEGLIGIBLE, _LOOSEST)).T
+
+
 def _ridge(
-    sizes: Floats, x: Floats, level: Floats, small: Floats, depth: Floats, alpha: float
+    sizes: Floats, x: Floats, level: Floats, small: Floats, longest: Floats, depth: Floats, alpha: float
 ) -> Floats:
     """The means and standard deviations, each (3, sizes, charts, lumps), around A·B = level."""
     means, deviations = both = np.zeros((2, 3, *x.shape, LUMPS))
@@ -154,6 +175,7 @@ def _ridge(
     means[2][..., _MIDDLES] = 2 * np.arctanh(-logit(x)[..., None] / length[..., _MIDDLES])
     deeper = _SMALL_PRIOR * max(1 / alpha - 1, 0)
     length[..., [*_ENDS, WIDE]] += deeper
+    length[..., _ENDS] = np.minimum(length[..., _ENDS], np.maximum(longest - _END_INSET, longest / 2))
     length = np.minimum(length, _DEEPEST_RIDGE * depth)
     ends = np.log1p(_END_DISTANCE * x.shape[1] * length)
     means[2, ..., LOW_END], means[2, ..., HIGH_END] = -ends[..., LOW_END], ends[..., HIGH_END]
