@@ -1,7 +1,7 @@
 """Errors of `evidence` at its default settings: python -m benchmarks.accuracy [seed]
 
 The first three rows hold it against independent routes. The rest reach every N and class prior, and
-hold it against a run of its own with a quarter of the error.
+hold it against a run of its own with a quarter of the error, or against the median of 20 seeds.
 """
 
 import sys
@@ -20,7 +20,9 @@ PRIORS = [1, 1, 1, 0.25, 0.5, 2, 8]
 def report(name, comparisons):
     miss, error = np.hstack(comparisons)
     rms, worst, beyond = np.sqrt(np.mean(miss**2)), abs(miss).max(), np.mean(abs(miss) > 3 * error)
-    figures = f"{miss.mean():+.3f} | {rms:.3f} | {worst:.3f} | {beyond:.1%}"
+    figures = (
+        f"{miss.mean():+.3f} | {rms:.3f} | {worst:.3f} | {beyond:.1%} | {(abs(miss) > 0.1).sum()}"
+    )
     print(f"| {name} | {len(miss)} | {figures} |", flush=True)
 
 
@@ -53,15 +55,25 @@ def against_longer_run(rng, kind, n):
     return misses(rng, truth, SIZES, longer.excess, longer.standard_error, 3, class_prior=alpha)
 
 
+def against_other_seeds(rng, kind):
+    """Many points, to catch the rare seed that misses a part of the posterior."""
+    truth, alpha = random_truth(rng, kind, rng.integers(3, 9)), rng.choice(PRIORS)
+    found = misses(rng, truth, SIZES, 0, 0, 20, class_prior=alpha).reshape(2, 20, -1)
+    found[0] -= np.median(found[0], axis=0)
+    return found.reshape(2, -1)
+
+
 def main(seed=0):
     rng = np.random.default_rng(seed)
-    print("| Held against | Points | Mean | rms | Worst | Beyond 3 errors |\n" + "|---" * 6 + "|")
+    print("| Held against | Points | Mean | rms | Worst | Beyond 3 errors | Beyond 0.1 |")
+    print("|---" * 7 + "|")
     report("Reference curves", [against_reference(rng, row) for row in rows("evidence")])
     report("Bridge sampling, n = 7 to 10", [against_bridge(rng, kind) for kind in KINDS])
     report("The prior's own draws, n = 5 to 8", [against_prior(rng, kind) for kind in KINDS])
     for features in ((2, 3, 3, 3), (4, 5, 6), (7, 8)):
         found = [against_longer_run(rng, kind, n) for kind in KINDS for n in features]
         report(f"A longer run, n = {features[0]} to {features[-1]}", found)
+    report("Other seeds, n = 3 to 8", [against_other_seeds(rng, kind) for kind in KINDS * 40])
 
 
 if __name__ == "__main__":

@@ -18,7 +18,6 @@ from explorer.data.evidence.estimate import checked_beta
 from explorer.data.evidence.posterior import MAX_DRAWS, posterior_draws
 from explorer.data.table import Table, checked_count
 from explorer.integral.curve import TOLERANCE, posterior_near
-from explorer.integral.importance import weighted_draws
 from explorer.integral.record import MAX_SIZE
 from explorer.naive_bayes.likelihood.two_classes import split, swapped
 from explorer.naive_bayes.model import NaiveBayes
@@ -101,9 +100,7 @@ def _of_truth(
     pieces: list[Floats] = []
     worth = 0.0
     while worth < draws and _BATCH * len(pieces) < _MOST_POINTS * draws:
-        batch = weighted_draws(target.integrand, target.draw, np.array([0]), _BATCH, rng)
-        rows = [np.vstack([own.points, log_weights[None]]) for own, log_weights, _ in batch]
-        pieces.append(np.concatenate(rows, axis=-1).reshape(2 * truth.n + 2, -1))
+        pieces.append(target.weighted_points(0, _BATCH, rng))
         weights = softmax(np.concatenate([piece[-1] for piece in pieces]))
         worth = 1 / (weights @ weights)
     levels = (rng.permutation(draws) + rng.random()) / draws

@@ -225,3 +225,47 @@ def test_no_seed_misses_a_chart_next_to_the_border(a, b, t, alpha, size):
     longer = ex.evidence(truth, [size], seed=1000, class_prior=alpha, tolerance=0.004)
     right = longer.excess, longer.standard_error
     assert_honest_over_seeds(truth, [size], *right, seeds=40, class_prior=alpha)
+
+
+def widened(a, b, x, t):
+    """Two links, and further features with these means."""
+    return ex.NaiveBayes([*a, *x], [*b, *x], t)
+
+
+WEAK = np.array([0.619, 0.44, 0.257, 0.883, 0.807, 0.518, 0.205])
+HALF_GAPS = 0.00173 * np.array([1, -1, 1, -1, 1, 1, 1])
+TINY_CLASS = ex.NaiveBayes(
+    [0.17, 0.41, 0.78, 0.17, 0.05, 0.85, 0.79], [0.07, 0.61, 0.57, 0.04, 0.64, 0.3, 0.09], 1.2e-4
+)
+FAR_MASS = {
+    "a sheet's end in the weaker link's chart": (
+        widened([0.609, 0.195], [0.932, 0.154], [0.3, 0.5, 0.6, 0.8], 0.37),
+        1e6,
+        1,
+    ),
+    "an empty class in an unlinked chart": (
+        widened([0.698, 0.562], [0.542, 0.415], [0.3, 0.26, 0.67, 0.55, 0.11], 0.83),
+        1e5,
+        0.25,
+    ),
+    "a mirrored peak": (ex.NaiveBayes(WEAK + HALF_GAPS, WEAK - HALF_GAPS, 0.156), 1e12, 1),
+    "a class that no pair shows": (TINY_CLASS, 1e7, 1),
+}
+
+
+@pytest.mark.parametrize("name", FAR_MASS)
+def test_no_seed_misses_mass_that_lies_far_from_the_truth(name):
+    truth, size, alpha = FAR_MASS[name]
+    longer = ex.evidence(truth, [size], seed=1000, class_prior=alpha, tolerance=0.003)
+    right = longer.excess, longer.standard_error
+    misses = assert_honest_over_seeds(truth, [size], *right, seeds=100, class_prior=alpha)
+    assert abs(misses.mean()) < 0.01
+
+
+def test_a_class_that_no_pair_shows_has_the_integral_and_the_posterior_of_bridge_sampling():
+    assert_honest_over_seeds(TINY_CLASS, [1e7], *by_bridge(TINY_CLASS, 1e7, 0.015))
+    table = ex.Table.from_counts((1e11 * TINY_CLASS.table()).round().astype(int))
+    draws = ex.posterior(TINY_CLASS, 1e7), ex.posterior(table, beta=1e7 / table.size)
+    own, other = (np.log(np.minimum(found.t, 1 - found.t)) for found in draws)
+    levels = [0.25, 0.5, 0.75]
+    assert np.quantile(own, levels) == pytest.approx(np.quantile(other, levels), abs=0.25)

@@ -55,7 +55,7 @@ def test_draws_stay_inside_the_walls_and_have_the_density_that_is_claimed():
 
 def test_the_mixture_has_the_density_that_it_claims_also_in_a_corner():
     rng, depth = np.random.default_rng(0), np.array([[5.0, 9.0]])
-    shares = np.tile([0.15, 0.15, 0.05, 0.05, 0.05, 0.03, 0.02, 0], (1, 2, 1))
+    shares = np.tile([0.15, 0.15, 0.05, 0.05, 0.03, 0.03, 0.02, 0.02, 0], (1, 2, 1))
     covariances = np.eye(3)[..., None, None, None] * rng.uniform(0.5, 2, (1, 2, LUMPS))
     mixture = ChartMixture(shares, rng.normal(0, 0.5, (3, 1, 2, LUMPS)), covariances, depth)
     for _ in range(2):

@@ -6,17 +6,21 @@ Given those, the other features are nearly Gaussian, and are drawn several times
 """
 
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 from numpy.random import Generator
 from threadpoolctl import ThreadpoolController
 
 from explorer.arrays import Floats, Integers, binary_patterns
-from explorer.integral.importance import Draws, Estimates, integrate, train
+from explorer.integral.importance import Draws, Estimates, integrate, train, weighted_draws
 from explorer.integral.proposal.conditional import are_rare, draw_others
-from explorer.integral.proposal.first_guess import first_mixture
+from explorer.integral.proposal.first_guess.outline import Outline
+from explorer.integral.proposal.first_guess.places import first_places
+from explorer.integral.proposal.first_guess.shares import first_shares
 from explorer.integral.proposal.given import Counts
 from explorer.integral.proposal.laplace import laplace
+from explorer.integral.proposal.mixture import ChartMixture
 from explorer.integral.proposal.pivot import FULL_DEPTH, pivot_parameters
 from explorer.integral.proposal.sobol import sobol_points
 from explorer.integral.proposal.spurious.share import SpuriousClasses
@@ -92,19 +96,29 @@ class BlownUpPosterior:
         if is_truth:
             of_truth = t * (1 - t) * np.abs(np.outer(gaps, gaps))[..., None]
             self._depth = _depths(np.minimum(between, of_truth), sigma, units, sizes)
-        self._mixture = first_mixture(
-            sizes, x, covariances.T, units, peak, self._depth, class_prior
-        )
+        outline = Outline(sizes, x, covariances.T, units, peak, self._depth, class_prior)
+        self._mixture = ChartMixture(first_shares(outline), *first_places(outline), self._depth.T)
 
     def integrate(self, tolerance: float, rng: Generator) -> Estimates:
         pilots = [self._care * count for count in _PILOTS]
         first = self._care * _BATCH if tolerance < _ROUGH else _PILOTS[0]
         batches = [first * factor for factor in GROWTH]
         rows, adapt = len(self._sizes), self._mixture.adapt
-        spurious = SpuriousClasses(self._counts, self._class_prior, self.integrand, rng)
-        share = spurious.integrate(tolerance, rng)
-        train(spurious.rest, self.draw, adapt, rows, pilots, rng, share)
-        return integrate(spurious.rest, self.draw, rows, batches, tolerance, rng, adapt, share)
+        self._spurious = SpuriousClasses(self._counts, self._class_prior, self.integrand, rng)
+        share, rest = self._spurious.integrate(tolerance, rng), self._spurious.rest
+        train(rest, self.draw, adapt, rows, pilots, rng, share)
+        return integrate(rest, self.draw, rows, batches, tolerance, rng, adapt, share)
+
+    def weighted_points(self, row: int, count: int, rng: Generator) -> Floats:
+        """Draws of both proposals as `integrate` left them. A last row holds the log weights."""
+        rows, spurious = np.array([row]), self._spurious
+        both = chain(
+            weighted_draws(spurious.rest, self.draw, rows, count, rng),
+            weighted_draws(self.integrand, spurious.draw, rows, count, rng),
+        )
+        # The draws of one point share its weight.
+        parts = [np.vstack([own.points, logs[None] - np.log(len(logs))]) for own, logs, _ in both]
+        return np.hstack([part.reshape(len(part), -1) for part in parts])
 
     def integrand(self, points: Floats, row: int) -> tuple[Floats | float, Floats]:
         """The log prior, and the loss N·K."""

@@ -16,17 +16,29 @@ from explorer.integral.proposal.pivot import from_corner, to_corner
 from explorer.integral.proposal.triangular import factorise
 
 # Each chart's lumps. The first two, up to PEAK, lie in the coordinates of `to_corner`.
-LUMPS = 8
-SHEET, CORNER, PEAK, LOW_END, HIGH_END, MIDDLE, DEEP_MIDDLE, WIDE = range(LUMPS)
+LUMPS = 9
+(
+    SHEET,  # of a type 1 point
+    CORNER,  # the peak, where it lies in a corner of the cube
+    PEAK,
+    LOW_END,  # of the ridge A·B = const of a type 2 point, where one class is small
+    HIGH_END,
+    MIDDLE,  # of that ridge, where t = ½
+    DEEP_MIDDLE,  # for a rare pivot, whose middle is long and bent
+    RIDGE,  # the whole thin ridge of weak links, which can hold a second peak. It stays as it is,
+    WIDE,  # and so does this safeguard
+) = range(LUMPS)
+ENDS = [LOW_END, HIGH_END]
 
 _HEIGHT = 3 / 8  # of the density of t with 4 degrees of freedom, whose quantiles have a closed form
 _I, _J = np.tril_indices(3)
+# These affect the error bars: a pilot is too small to tell that a lump has no mass.
+_WIDE_SHARE, _FIRST_SHARE = 0.04, 0.25
 # These affect only the speed.
 _SCALE = 0.89  # of the t law that best covers a unit Gaussian
-_WIDE_SHARE, _FIRST_SHARE = 0.04, 0.06
 # The old values count as this many draws: each lump's shape; and the shares of the kinds of lump,
 # of the charts, and of single lumps. The last two are for each chart.
-_SHAPE_MEMORY = np.array([5, 2, 2, 7, 7, 6, 6, 6])
+_SHAPE_MEMORY = np.array([5, 2, 2, 7, 7, 6, 6, 6, 6])
 _KIND_MEMORY, _CHART_MEMORY, _LUMP_MEMORY = 4.5, 1.2, 2.4
 _ALIKE = 3  # in logit x. A far rarer pivot's lumps lie elsewhere, and would drag the others off.
 _LEAST_CLAIM = 1e-3  # a lump with fewer draws stays, as rounding would ruin a narrow variance
@@ -92,7 +104,7 @@ class ChartMixture:
         squares = (squares + _SHAPE_MEMORY * (old + joint[_I] * joint[_J])) / (
             claimed + _SHAPE_MEMORY
         )
-        moved = claimed > _LEAST_CLAIM
+        moved = (claimed > _LEAST_CLAIM) & (np.arange(LUMPS) < RIDGE)
         self._means[:, rows] = means + moved * move
         self._covariances[:, rows] = np.where(moved, squares - move[_I] * move[_J], old)
 

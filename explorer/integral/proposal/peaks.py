@@ -24,7 +24,8 @@ _HOPELESS_GAINS, _HOPELESS_LOSS, _HOPELESS_EACH = 8, 20, 4  # give up if N·K > 
 def climb(counts: Counts, pivots: Floats, values: Floats, steps: int) -> Gaussians:
     """Step from these values, in place, until each pivot's have settled or can carry no weight."""
     size, count = values.shape
-    found, active = Gaussians(values, values, values, values), np.arange(count)
+    found = Gaussians(values, values, values, values)
+    active: Integers = np.arange(count)
     for step in range(steps):
         points = whole_points(pivots, values.reshape(1, size, len(active))).reshape(size + 3, -1)
         moments = membership_moments(counts.table, points)

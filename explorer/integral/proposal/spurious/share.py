@@ -13,18 +13,19 @@ from numpy.random import Generator
 from scipy.special import log_expit, ndtri
 
 from explorer.arrays import Floats, Integers
-from explorer.divergence import NEGLIGIBLE
 from explorer.integral.importance import Draws, Estimates, PriorAndLoss, integrate
 from explorer.integral.proposal.given import Counts
 from explorer.integral.proposal.sobol import sobol_points
 from explorer.integral.proposal.spurious.coordinates import Coordinates
 from explorer.integral.proposal.spurious.lumps import Lumps
 from explorer.integral.proposal.spurious.search import climbed_starts
+from explorer.naive_bayes.likelihood.full_table import divergences
+from explorer.naive_bayes.likelihood.two_classes import NEAREST
 
 # These affect the error bars. A table is taken on from these sizes, by its number of features,
 _LEAST_SIZES = {6: 1000, 7: 10, 8: 10, 9: 5, 10: 5}
-_NOISE = 1  # if its loss N·K near the peak is above this, which that of counts N·Y is not,
-_CLEAR = 60  # and the χ² of its pairs of features is no more than this above that of pure noise
+_CLEAR = 60  # if the χ² of its pairs of features is no more than this above that of pure noise,
+_GAIN = 1  # and a class could gain this in ln L: from noise, or from more than pairs of features
 # These affect only the speed.
 _TRAINED = 0.08  # the effective share at which the pilots may end, from the second on
 _PILOTS = (1024, 2048, 2048, 2048, 4096)
@@ -48,7 +49,7 @@ class SpuriousClasses:
         for pilot, count in enumerate(_PILOTS):
             if not rows:
                 break
-            batches = self._batches(np.array(rows), count, rng)
+            batches = self._batches(rows, count, rng)
             rows = [own[0] for own in batches if self._learn(*own) < _TRAINED or not pilot]
 
     def integrate(self, tolerance: float, rng: Generator) -> Estimates | None:
@@ -56,9 +57,7 @@ class SpuriousClasses:
         if not self._spaces:
             return None
         own, rows = _OWN_TOLERANCE * tolerance, np.array([*self._spaces])
-        return integrate(
-            self._integrand, self._draw, self._integrals, _BATCHES, own, rng, rows=rows
-        )
+        return integrate(self._integrand, self.draw, self._integrals, _BATCHES, own, rng, rows=rows)
 
     def rest(self, points: Floats, row: int) -> tuple[Floats | float, Floats]:
         """The integrand without the share."""
@@ -69,6 +68,14 @@ class SpuriousClasses:
         log_density += self._lumps[row].log_ratio(coordinates)
         log_weights = log_prior - loss - log_density.reshape(loss.shape)
         return log_prior + log_expit(log_weights - self._log_caps[row]), loss
+
+    def draw(self, rows: Integers, count: int, rng: Generator) -> Iterator[Draws]:
+        if not (taken := [row for row in rows.tolist() if row in self._spaces]):
+            return
+        for row, *parts in self._batches(taken, count, rng):
+            for piece in zip(*(np.split(part, count // _PIECE, axis=1) for part in parts)):
+                points, log_density = self._placed(row, *piece)
+                yield Draws(row, points[:, None], log_density[None], self._log_caps[row])
 
     def _first_lumps(self, counts: Counts, row: int, rng: Generator) -> Lumps:
         starts = climbed_starts(counts, self._spaces[row], rng)
@@ -86,7 +93,7 @@ class SpuriousClasses:
         return float(weights.mean() ** 2 / (weights**2).mean())
 
     def _batches(
-        self, rows: Integers, count: int, rng: Generator
+        self, rows: list[int], count: int, rng: Generator
     ) -> Iterator[tuple[int, Floats, Floats]]:
         """Each row's coordinates and scores of b, all from one set of random numbers."""
         uniforms = sobol_points(2 * self._n + 2, count, rng)
@@ -94,14 +101,8 @@ class SpuriousClasses:
         levels, back = uniforms[0, order], np.argsort(order)
         normals, scores = np.split(ndtri(uniforms[1:]), [self._n + 1])
         normals = normals.take(order, axis=1)
-        for row in rows.tolist():
+        for row in rows:
             yield row, self._lumps[row].draw(levels, normals).take(back, axis=1), scores
-
-    def _draw(self, rows: Integers, count: int, rng: Generator) -> Iterator[Draws]:
-        for row, *parts in self._batches(rows, count, rng):
-            for piece in zip(*(np.split(part, count // _PIECE, axis=1) for part in parts)):
-                points, log_density = self._placed(row, *piece)
-                yield Draws(row, points[:, None], log_density[None], self._log_caps[row])
 
     def _placed(self, row: int, coordinates: Floats, scores: Floats) -> tuple[Floats, Floats]:
         """Whole points and their log density. One whose class is not the smaller has no weight."""
@@ -116,11 +117,14 @@ class SpuriousClasses:
 
 def _can_hold(counts: Counts, class_prior: float) -> bool:
     n = len(counts.means)
-    if counts.size < _LEAST_SIZES.get(n, math.inf) or counts.size * counts.least <= _NOISE:
+    if counts.size < _LEAST_SIZES.get(n, math.inf):
         return False
     if 2 * class_prior > n:  # the prior's mass along a ridge t·d² = const goes as d^(n − 2α)
         return False
-    variances = counts.means * (1 - counts.means)
-    products, pairs = np.outer(variances, variances), math.comb(n, 2)
-    chi_squared = counts.size * (counts.covariances**2 / products.clip(NEGLIGIBLE)).sum() / 2
-    return bool(chi_squared < pairs + _CLEAR)
+    x = counts.means.clip(NEAREST, 1 - NEAREST)
+    products = np.outer(x * (1 - x), x * (1 - x))
+    chi_squared = counts.size * (counts.covariances**2 / products).sum() / 2
+    if chi_squared > math.comb(n, 2) + _CLEAR:
+        return False
+    unlinked = divergences(counts.table, np.concatenate([x, x, [0.5]])[:, None])[0]
+    return bool(max(counts.size * counts.least, counts.size * unlinked - chi_squared / 2) > _GAIN)
