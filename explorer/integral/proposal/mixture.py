@@ -67,33 +67,34 @@ class ChartMixture:
         factorise(factors, 3)
         means = self._means.take(rows, axis=1).reshape(3, -1)
 
-        # Each row's shares sum to 1, so one running sum serves all rows.
-        order = np.argsort(uniforms[0])  # as a search is quicker for rising levels
-        levels = np.arange(len(rows))[:, None] + uniforms[0, order]
-        lump = np.searchsorted(np.cumsum(shares)[:-1], levels).take(order.argsort(), axis=1).ravel()
-        points, chart = (
-            _points(means, factors, lump, _student_quantile(uniforms[1:])),
-            lump // LUMPS,
-        )
+        # In the order of their levels, the points of a lump and of a chart lie together. Each row's
+        # shares sum to 1, so one running sum serves all rows.
+        order = np.argsort(uniforms[0])
+        levels = (np.arange(len(rows))[:, None] + uniforms[0, order]).ravel()
+        starts = np.concatenate([[0], np.searchsorted(levels, shares.cumsum()[:-1]), [len(levels)]])
+        lump = np.repeat(np.arange(shares.size), np.diff(starts))
+        points = _points(means, factors, lump, _student_quantile(uniforms[1:, order]))
+        chart, starts = lump // LUMPS, starts[::LUMPS].copy()
         depth, own = self._depth[rows].take(chart), np.flatnonzero(lump < chart * LUMPS + PEAK)
         points[:, own] = from_corner(points[:, own], depth[own])
         in_corner, jacobian = to_corner(points, depth)
-        densities = _densities(shares.ravel(), means, factors, chart, points, in_corner)
+        densities = _densities(shares.ravel(), means, factors, starts, points, in_corner)
         densities[:PEAK] *= jacobian
         total = densities.sum(axis=0)
-        self._last = rows, chart, points, in_corner, densities, total
-        return chart % charts, points, np.log(total)
+        self._last = rows, order, starts, points, in_corner, densities, total
+        back = (np.arange(len(rows))[:, None] * len(order) + order.argsort()).ravel()
+        return (chart % charts).take(back), points.take(back, axis=1), np.log(total).take(back)
 
     def adapt(self, weights: Floats) -> None:
         """Move each lump toward the points of the last draw that it explains.
 
         `weights` is (rows, M). The points count as their effective number.
         """
-        rows, chart, points, in_corner, densities, total = self._last
+        rows, order, starts, points, in_corner, densities, total = self._last
         scale = weights.sum(axis=1) / (weights**2).sum(axis=1)
-        worth = (weights * scale[:, None]).ravel() / total
+        worth = (weights[:, order] * scale[:, None]).ravel() / total
         means, old = self._means.take(rows, axis=1), self._covariances[:, rows]
-        sums = _claimed(means.reshape(3, -1), chart, points, in_corner, densities * worth)
+        sums = _claimed(means.reshape(3, -1), starts, points, in_corner, densities * worth)
         (claimed,), offsets, squares = np.split(sums.reshape(-1, *means.shape[1:]), [1, 4])
 
         # Along and across the ridge, the lumps of like charts first move together.
@@ -133,38 +134,59 @@ def _points(means: Floats, c: Floats, lump: Integers, standard: Floats) -> Float
 
 @kernel
 def _densities(
-    shares: Floats, means: Floats, c: Floats, chart: Integers, points: Floats, in_corner: Floats
+    shares: Floats, means: Floats, c: Floats, starts: Integers, points: Floats, in_corner: Floats
 ) -> Floats:
-    """(LUMPS, M): the share times the density of each lump in a point's chart."""
-    densities = np.empty((LUMPS, len(chart)))
-    for kind in range(LUMPS):
-        own = in_corner if kind < PEAK else points
-        for m in range(len(chart)):
-            j = np.uint64(chart[m] * LUMPS + kind)  # which spares the test for a negative index
-            z0 = (own[0, m] - means[0, j]) / c[0, j]
-            z1 = (own[1, m] - means[1, j] - c[1, j] * z0) / c[2, j]
-            z2 = (own[2, m] - means[2, j] - c[3, j] * z0 - c[4, j] * z1) / c[5, j]
+    """(LUMPS, M): the share times the density of each lump in a point's chart.
+
+    `starts` says where each chart's points begin. Unsigned places need no test of their sign.
+    """
+    densities = np.empty((LUMPS, points.shape[1]))
+    for j in range(len(shares)):
+        chart, kind = divmod(j, LUMPS)
+        own, (x, y, z) = (
+            in_corner if kind < PEAK else points,
+            (means[0, j], means[1, j], means[2, j]),
+        )
+        per_0, c1, per_2, c3, c4, per_5 = (
+            1 / c[0, j],
+            c[1, j],
+            1 / c[2, j],
+            c[3, j],
+            c[4, j],
+            1 / c[5, j],
+        )
+        height = shares[j] * _HEIGHT**3 * per_0 * per_2 * per_5
+        for m in range(np.uint64(starts[chart]), np.uint64(starts[chart + 1])):
+            z0 = (own[0, m] - x) * per_0
+            z1 = (own[1, m] - y - c1 * z0) * per_2
+            z2 = (own[2, m] - z - c3 * z0 - c4 * z1) * per_5
             fall = (1 + z0 * z0 / 4) * (1 + z1 * z1 / 4) * (1 + z2 * z2 / 4)
-            volume = c[0, j] * c[2, j] * c[5, j] * fall * fall * np.sqrt(fall)
-            densities[kind, m] = shares[j] * _HEIGHT**3 / volume
+            densities[kind, m] = height / (fall * fall * np.sqrt(fall))
     return densities
 
 
 @kernel
 def _claimed(
-    means: Floats, chart: Integers, points: Floats, in_corner: Floats, claims: Floats
+    means: Floats, starts: Integers, points: Floats, in_corner: Floats, claims: Floats
 ) -> Floats:
     """Each lump's sum of its claims times 1, the 3 offsets from its mean, and their 6 products."""
     sums = np.zeros((10, means.shape[1]))
-    for m in range(len(chart)):
-        for kind in range(WIDE):  # which itself stays as it is
-            j, claim = chart[m] * LUMPS + kind, claims[kind, m]
-            x, y, z = points[0, m], points[1, m], points[2, m]
-            if kind < PEAK:
-                y, z = in_corner[1, m], in_corner[2, m]
-            u, v, w = x - means[0, j], y - means[1, j], z - means[2, j]
-            for i, term in enumerate((1.0, u, v, w, u * u, v * u, v * v, w * u, w * v, w * w)):
-                sums[i, j] += claim * term
+    for j in range(means.shape[1]):
+        chart, kind = divmod(j, LUMPS)
+        if kind == WIDE:
+            continue
+        own, (x, y, z) = (
+            in_corner if kind < PEAK else points,
+            (means[0, j], means[1, j], means[2, j]),
+        )
+        s = su = sv = sw = uu = vu = vv = wu = wv = ww = 0.0
+        for m in range(np.uint64(starts[chart]), np.uint64(starts[chart + 1])):
+            u, v, w, claim = own[0, m] - x, own[1, m] - y, own[2, m] - z, claims[kind, m]
+            s, su, sv, sw = s + claim, su + claim * u, sv + claim * v, sw + claim * w
+            uu, vu, vv = uu + claim * u * u, vu + claim * v * u, vv + claim * v * v
+            wu, wv, ww = wu + claim * w * u, wv + claim * w * v, ww + claim * w * w
+        for i, total in enumerate((s, su, sv, sw, uu, vu, vv, wu, wv, ww)):
+            sums[i, j] = total
     return sums
 
 
