@@ -10,7 +10,8 @@ Links = Iterable[int] | None
 
 
 def checked_number(value: Any, name: str, low: float = 0, high: float = 1) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not low <= value <= high:  # type: ignore[operator]
+    is_number = type(value) is float or (isinstance(value, Real) and not isinstance(value, bool))
+    if not is_number or not low <= value <= high:
         shown = value if isinstance(value, Real) else repr(value)
         raise ValueError(f"{name} must be a number from {low:g} to {high:g}, not {shown}.")
     return float(value) + 0.0  # the sum turns −0.0 into 0.0

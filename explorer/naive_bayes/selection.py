@@ -3,7 +3,7 @@
 Every quantity is ln(first/second), so a positive one favours the first model.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -58,7 +58,7 @@ class Contest:
     @cached_property
     def fit_gap(self) -> float:
         """The difference in f_Y. It is exactly 0 if the fits are equal to within rounding."""
-        (gap,), (rounding,) = self._fit_gaps("t", np.array([self.truth.t]))
+        (gap,), (rounding,) = self._fit_gaps("t")(np.array([self.truth.t]))
         return float(gap) if abs(gap) > rounding else 0.0
 
     @property
@@ -111,18 +111,36 @@ class Contest:
         """The values of a parameter at which `fit_gap` passes `gap`. None of them cuts a link."""
         partner = {"a": "b", "b": "a"}.get(name[0], "") + name[1:]
         cut = self.truth.parameters.get(partner)
-        return crossings(lambda values: self._fit_gaps(name, values), gap, cut)
+        return crossings(self._fit_gaps(name), gap, cut)
 
-    def _fit_gaps(self, name: str, values: Floats) -> tuple[Floats, Floats]:
-        """The difference in f_Y at these values of one parameter, and a bound on its rounding."""
-        given = self.truth.parameters
-        columns = np.outer([*given.values()], np.ones(len(values)))
-        columns[[*given].index(name)] = values
+    def _fit_gaps(self, name: str) -> Callable[[Floats], tuple[Floats, Floats]]:
+        """The difference in f_Y at values of one parameter, and a bound on its rounding."""
+        gains = [_gain_along(self.truth, links, name) for links in (self.first, self.second)]
+
+        def at(values: Floats) -> tuple[Floats, Floats]:
+            first, second = (gain(values) for gain in gains)
+            return first - second, _ROUNDING * np.sqrt(np.maximum(np.abs(first), np.abs(second)))
+
+        return at
+
+
+def _gain_along(truth: NaiveBayes, links: tuple[int, ...], name: str) -> Callable[[Floats], Floats]:
+    """The gain of a model with these links, as a function of one parameter of the truth."""
+    given = truth.parameters
+    place, column = [*given].index(name), np.array([*given.values()])[:, None]
+
+    def at(values: Floats) -> Floats:
+        columns = column.repeat(len(values), axis=1)
+        columns[place] = values
         a, b, t = split(columns)
         dependent = (a != b).any(axis=1)
-        shared = ([i for i in links if dependent[i]] for links in (self.first, self.second))
-        first, second = (_gain(a[links], b[links], t) for links in shared)
-        return first - second, _ROUNDING * np.sqrt(np.abs([first, second]).max(axis=0))
+        shared = [i for i in links if dependent[i]]
+        return _gain(a[shared], b[shared], t)
+
+    if name == "t" or place % truth.n in links:
+        return at
+    constant = at(column[place])
+    return lambda values: constant.repeat(len(values))
 
 
 def _gain(a: Floats, b: Floats, t: Floats) -> Floats:

@@ -45,7 +45,7 @@ def asymptotic_constant(truth: NaiveBayes, links: tuple[int, ...], alpha: float)
             linked = _regular(truth.marginal(links), alpha)
         elif len(shared) == 2:
             rest = [i for i in links if i not in shared]
-            linked = _type_1(truth.marginal(shared), log_sigma[rest], alpha)
+            linked = _type_1(truth.marginal(shared), len(rest), alpha) + 2 * log_sigma[rest].sum()
         else:
             means = truth.x[list(links)]
             linked = (_HALF_LOG_2PI + log_sigma[list(links)]).sum() + _type_2(means, alpha)
@@ -102,22 +102,23 @@ def _correlations(covariance: np.ndarray) -> Floats:
     return np.asarray(covariance / np.outer(spread, spread), dtype=float)
 
 
-def _type_1(pair: NaiveBayes, log_sigma: Floats, alpha: float) -> float:
+@lru_cache(maxsize=256)
+def _type_1(pair: NaiveBayes, others: int, alpha: float) -> float:
     """Laplace's constant across the sheets, integrated along them.
 
-    The pair's table gives √∏Y. Each other linked feature gives σ²/√V, with V = Var P(c1 | pair).
+    The pair's table gives √∏Y. Each of the other linked features gives σ²/√V, with
+    V = Var P(c1 | pair). Their σ² is left to the caller.
     """
     sheet, table = Sheet.of(pair), pair.table()
     d, (t, rest) = sheet.grid((_NODES + 1) / 2)
     # Cov(class, cell) from the central moments, which keeps its precision for weak links.
     with_class = t * rest * np.array([0 * t, d[1], d[0], (rest - t) * d[0] * d[1]])
     log_variance = np.log(np.tensordot(1 / table, table_from_central(sheet.x, with_class) ** 2, 1))
-    density = log_class_prior(np.minimum(t, rest), alpha) - len(log_sigma) * log_variance / 2
-    along = logsumexp(
-        density, b=np.outer(_WEIGHTS, _WEIGHTS) / 4 * np.diff(sheet.log_ranges).prod()
-    )
-    across = (3 + 2 * len(log_sigma)) * _HALF_LOG_2PI + np.log(table).sum() / 2
-    return float(log(2) + along + across + 2 * log_sigma.sum())
+    density = log_class_prior(np.minimum(t, rest), alpha) - others * log_variance / 2
+    mean = _WEIGHTS @ np.exp(density - density.max()) @ _WEIGHTS / 4
+    along = density.max() + np.log(mean * np.diff(sheet.log_ranges).prod())
+    across = (3 + 2 * others) * _HALF_LOG_2PI + np.log(table).sum() / 2
+    return float(log(2) + along + across)
 
 
 def _type_2(means: Floats, alpha: float) -> float:
