@@ -60,7 +60,7 @@ def test_the_prior_changes_type_2(n, alpha, coefficient, multiplicity):
     found = ex.penalty(with_shared_links(n, 0), class_prior=alpha)
     assert (found.coefficient, found.multiplicity) == (Fraction(coefficient), multiplicity)
     assert (found.constant is None) == (alpha >= n / 2)
-    slope = ex.evidence(found.truth, LARGEST, class_prior=alpha, tolerance=0.01).effective_penalty
+    slope = ex.evidence(found.truth, LARGEST, class_prior=alpha, tolerance=0.004).effective_penalty
     assert slope == pytest.approx(found.adjusted_slope(LARGEST), abs=0.04)
 
 
