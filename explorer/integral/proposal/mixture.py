@@ -102,9 +102,8 @@ class ChartMixture:
         joint = likeness @ offsets / (likeness @ claimed + _SHAPE_MEMORY)
         joint[0] = joint[..., :LOW_END] = 0
         move = (offsets + _SHAPE_MEMORY * joint) / (claimed + _SHAPE_MEMORY)
-        squares = (squares + _SHAPE_MEMORY * (old + joint[_I] * joint[_J])) / (
-            claimed + _SHAPE_MEMORY
-        )
+        squares += _SHAPE_MEMORY * (old + joint[_I] * joint[_J])
+        squares /= claimed + _SHAPE_MEMORY
         moved = (claimed > _LEAST_CLAIM) & (np.arange(LUMPS) < RIDGE)
         self._means[:, rows] = means + moved * move
         self._covariances[:, rows] = np.where(moved, squares - move[_I] * move[_J], old)
@@ -143,18 +142,10 @@ def _densities(
     densities = np.empty((LUMPS, points.shape[1]))
     for j in range(len(shares)):
         chart, kind = divmod(j, LUMPS)
-        own, (x, y, z) = (
-            in_corner if kind < PEAK else points,
-            (means[0, j], means[1, j], means[2, j]),
-        )
-        per_0, c1, per_2, c3, c4, per_5 = (
-            1 / c[0, j],
-            c[1, j],
-            1 / c[2, j],
-            c[3, j],
-            c[4, j],
-            1 / c[5, j],
-        )
+        own = in_corner if kind < PEAK else points
+        x, y, z = means[0, j], means[1, j], means[2, j]
+        per_0, per_2, per_5 = 1 / c[0, j], 1 / c[2, j], 1 / c[5, j]
+        c1, c3, c4 = c[1, j], c[3, j], c[4, j]
         height = shares[j] * _HEIGHT**3 * per_0 * per_2 * per_5
         for m in range(np.uint64(starts[chart]), np.uint64(starts[chart + 1])):
             z0 = (own[0, m] - x) * per_0
@@ -175,10 +166,8 @@ def _claimed(
         chart, kind = divmod(j, LUMPS)
         if kind == WIDE:
             continue
-        own, (x, y, z) = (
-            in_corner if kind < PEAK else points,
-            (means[0, j], means[1, j], means[2, j]),
-        )
+        own = in_corner if kind < PEAK else points
+        x, y, z = means[0, j], means[1, j], means[2, j]
         s = su = sv = sw = uu = vu = vv = wu = wv = ww = 0.0
         for m in range(np.uint64(starts[chart]), np.uint64(starts[chart + 1])):
             u, v, w, claim = own[0, m] - x, own[1, m] - y, own[2, m] - z, claims[kind, m]

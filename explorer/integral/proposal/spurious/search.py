@@ -16,7 +16,7 @@ from explorer.naive_bayes.likelihood.full_table import half_tables
 from explorer.naive_bayes.model import product_table
 
 # These affect the error bars, by which peaks are found. Lengths are in probits of a.
-_STARTS, _START_SPREAD = 256, 0.7
+_MOST_STARTS, _START_SPREAD = 256, 0.7  # there is one for each corner of the cube, up to this many
 _STEPS = (1.6, 1.0, 0.6, 0.3, 0.1)
 _LEAST_PULL = 1.5  # a start whose z is lower climbs as if it had this
 _STRENGTHS = (0.5, 4)  # τ starts at z, within these. With few cases z overstates the gain.
@@ -31,10 +31,10 @@ def climbed_starts(counts: Counts, space: Coordinates, rng: Generator) -> Floats
     residuals = np.sqrt(counts.size) * residuals.reshape(2 ** (n // 2), -1)
     head_bits, tail_bits = binary_patterns(n // 2).T, binary_patterns(n - n // 2).T
 
-    probits = rng.normal(0, _START_SPREAD, (n, _STARTS))
+    probits = rng.normal(0, _START_SPREAD, (n, min(2**n, _MOST_STARTS)))
     for step in _STEPS:
         a = ndtr(probits)
-        head, tail = (half[:, 0] for half in half_tables(np.vstack([a, a, np.ones(_STARTS)])))
+        head, tail = (half[:, 0] for half in half_tables(np.vstack([a, a, np.ones_like(a[0])])))
         by_head, by_tail = head * (residuals @ tail), tail * (residuals.T @ head)
         score, (distance, squares) = by_head.sum(axis=0), space.distance(a)
         z = score / np.sqrt(distance)
