@@ -71,10 +71,11 @@ def _read(source: str, entry: Entry) -> Table | None:
         if not error:
             notice("Reading the table…")
         return None
-    if reading.question:
-        _ask(reading.question, entry)
-    if reading.refusal:
-        notice(reading.refusal, "error")
+    with early:  # above the preview, where a phone shows it too
+        if reading.question:
+            _ask(reading.question, entry)
+        if reading.refusal:
+            notice(reading.refusal, "error")
     return reading.table
 
 
