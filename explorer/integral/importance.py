@@ -91,7 +91,7 @@ def train(
     for count in batches:
         top, weights, _ = _weigh_points(integrand, proposal, rows, count, rng)
         adapt(weights)
-        if not len(rows := rows[_effective_share(weights, top, beside, rows) < _TRAINED]):
+        if not len(rows := rows[_share_beside(weights, top, beside, rows) < _TRAINED]):
             break
 
 
@@ -128,7 +128,7 @@ def integrate(
         if adapt:
             adapt(weights)
             if batch < min(_LEARNING_BATCHES, len(batches) - 1):
-                is_poor = _effective_share(weights, top, beside, rows) < _POOR
+                is_poor = _share_beside(weights, top, beside, rows) < _POOR
                 afresh = rows[is_poor & ~converged[rows]]
                 shift[afresh], counted[afresh] = -np.inf, 0
         rows = np.flatnonzero(~converged)
@@ -145,6 +145,11 @@ def weighted_draws(
         if draws.log_cap is not None:
             log_weights = -np.logaddexp(-log_weights, -draws.log_cap)
         yield draws, log_weights, loss
+
+
+def effective_share(weights: Floats) -> Floats:
+    """How many independent draws the points along the last axis are worth, each."""
+    return weights.mean(axis=-1) ** 2 / (weights**2).mean(axis=-1)
 
 
 def _weigh_points(
@@ -165,14 +170,14 @@ def _sum(shift: Floats, sums: Floats, other_shift: Floats, other: Floats) -> tup
     return joint, sums * own + other * theirs
 
 
-def _effective_share(
+def _share_beside(
     weights: Floats, shift: Floats, beside: Estimates | None, rows: Integers
 ) -> Floats:
-    """How many independent draws a row's points are worth, each. What is `beside` evens them."""
+    """The effective share of these rows. What is known `beside` them evens their weights."""
     if beside is not None:
         known = beside.log_integral[rows]
         weights = _sum(shift, weights, known, np.ones(1))[1]
-    return weights.mean(axis=1) ** 2 / (weights**2).mean(axis=1)
+    return effective_share(weights)
 
 
 def _relative_error(sums: Floats, mass: Floats) -> Floats:

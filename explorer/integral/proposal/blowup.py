@@ -99,6 +99,7 @@ class BlownUpPosterior:
         outline = Outline(sizes, x, covariances.T, units, peak, self._depth, class_prior)
         self._mixture = ChartMixture(first_shares(outline), *first_places(outline), self._depth.T)
 
+    @_on_one_thread
     def integrate(self, tolerance: float, rng: Generator) -> Estimates:
         pilots = [self._care * count for count in _PILOTS]
         first = self._care * _BATCH if tolerance < _ROUGH else _PILOTS[0]
@@ -109,6 +110,7 @@ class BlownUpPosterior:
         train(rest, self.draw, adapt, rows, pilots, rng, share)
         return integrate(rest, self.draw, rows, batches, tolerance, rng, adapt, share)
 
+    @_on_one_thread
     def weighted_points(self, row: int, count: int, rng: Generator) -> Floats:
         """Draws of both proposals as `integrate` left them. A last row holds the log weights."""
         rows, spurious = np.array([row]), self._spurious

@@ -41,7 +41,7 @@ def observed_information(tables: Floats, points: Floats) -> tuple[Floats, Floats
 @kernel
 def divergences(table: Floats, points: Floats) -> Floats:
     """K = Σ Y ln(Y/θ). Taking the ratio before the logarithm keeps the error near 10⁻¹⁶."""
-    head, tail = half_tables(points)
+    head, tail = _half_tables(points)
     found = np.zeros(points.shape[1])
     for i in range(len(head)):
         for j in range(len(tail)):
@@ -82,7 +82,7 @@ def membership_moments(table: Floats, points: Floats) -> Floats:
 @kernel
 def _tile_moments(table: Floats, points: Floats) -> Floats:
     """z_i·z_j picks the cells with certain bits set, so its sum comes from halves of the table."""
-    head, tail = half_tables(points)
+    head, tail = _half_tables(points)
     n, count = len(points) // 2, points.shape[1]
     moments = np.zeros((pair(n, n) + 1, 3 * count))
     weights = np.empty((len(tail), 3, count))
@@ -130,7 +130,7 @@ def _sum_over_supersets(cells: Floats) -> None:
 
 
 @kernel
-def half_tables(points: Floats) -> tuple[Floats, Floats]:
+def _half_tables(points: Floats) -> tuple[Floats, Floats]:
     """(cells, class, M) for the first features, times the class's share, and for the others."""
     n, count = len(points) // 2, points.shape[1]
     head, tail = np.empty((1 << n // 2, 2, count)), np.empty((1 << n - n // 2, 2, count))

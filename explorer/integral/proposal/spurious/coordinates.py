@@ -48,10 +48,8 @@ class Coordinates:
         """The inverse of `points`: their coordinates, and the same density."""
         a, b, t = split(points)
         odds, (centre, spread) = t / (1 - t), self._other_class(a, t)
-        level, scores = (
-            (odds / self._unit(a)) ** self._shape,
-            (np.log(b / (1 - b)) - centre) / spread,
-        )
+        level = (odds / self._unit(a)) ** self._shape
+        scores = (np.log(b / (1 - b)) - centre) / spread
         coordinates = np.vstack([ndtri(a), _probit_of(level)])
         return coordinates, self._log_density(odds, level, b, spread, scores)
 

@@ -12,7 +12,6 @@ from scipy.special import ndtr
 from explorer.arrays import Floats, binary_patterns
 from explorer.integral.proposal.given import Counts
 from explorer.integral.proposal.spurious.coordinates import Coordinates
-from explorer.naive_bayes.likelihood.full_table import half_tables
 from explorer.naive_bayes.model import product_table
 
 # These affect the error bars, by which peaks are found. Lengths are in probits of a.
@@ -34,7 +33,7 @@ def climbed_starts(counts: Counts, space: Coordinates, rng: Generator) -> Floats
     probits = rng.normal(0, _START_SPREAD, (n, min(2**n, _MOST_STARTS)))
     for step in _STEPS:
         a = ndtr(probits)
-        head, tail = (half[:, 0] for half in half_tables(np.vstack([a, a, np.ones_like(a[0])])))
+        head, tail = (product_table(half, np.ones_like(a[0])) for half in np.split(a, [n // 2]))
         by_head, by_tail = head * (residuals @ tail), tail * (residuals.T @ head)
         score, (distance, squares) = by_head.sum(axis=0), space.distance(a)
         z = score / np.sqrt(distance)

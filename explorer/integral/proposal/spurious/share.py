@@ -13,7 +13,7 @@ from numpy.random import Generator
 from scipy.special import log_expit, ndtri
 
 from explorer.arrays import Floats, Integers
-from explorer.integral.importance import Draws, Estimates, PriorAndLoss, integrate
+from explorer.integral.importance import Draws, Estimates, PriorAndLoss, effective_share, integrate
 from explorer.integral.proposal.given import Counts
 from explorer.integral.proposal.sobol import sobol_points
 from explorer.integral.proposal.spurious.coordinates import Coordinates
@@ -90,7 +90,7 @@ class SpuriousClasses:
         self._log_caps[row] = np.log(_CAP * weights.mean()) + log_weights.max()
         weights = weights.clip(max=weights.mean() * np.sqrt(len(weights)))
         self._lumps[row].adapt(coordinates, weights)
-        return float(weights.mean() ** 2 / (weights**2).mean())
+        return float(effective_share(weights))
 
     def _batches(
         self, rows: list[int], count: int, rng: Generator
